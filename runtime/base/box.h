@@ -1,0 +1,45 @@
+// Closed, axis-aligned boxes in metres.
+#ifndef VFR_BASE_BOX_H
+#define VFR_BASE_BOX_H
+
+#include "runtime/base/memory.h"
+
+#include <math.h>
+
+typedef struct {
+    double low[3], high[3];
+} VfrBox;
+
+#define VFR_EMPTY_BOX ((VfrBox){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}})
+
+static inline bool vfr_box_is_empty(const VfrBox *box) {
+    return !(box->low[0] <= box->high[0] && box->low[1] <= box->high[1] && box->low[2] <= box->high[2]);
+}
+
+static inline bool vfr_boxes_touch(const VfrBox *a, const VfrBox *b) {
+    bool touch = true;
+    for (int k = 0; k < 3; k++) touch &= (a->low[k] <= b->high[k]) & (b->low[k] <= a->high[k]);
+    return touch;
+}
+
+static inline void vfr_box_include(VfrBox *box, const VfrBox *other) {
+    for (int k = 0; k < 3; k++) {
+        box->low[k] = VFR_MIN(box->low[k], other->low[k]);
+        box->high[k] = VFR_MAX(box->high[k], other->high[k]);
+    }
+}
+
+static inline void vfr_box_clip(VfrBox *box, const VfrBox *limit) {
+    for (int k = 0; k < 3; k++) {
+        box->low[k] = VFR_MAX(box->low[k], limit->low[k]);
+        box->high[k] = VFR_MIN(box->high[k], limit->high[k]);
+    }
+}
+
+static inline double vfr_box_longest_side(const VfrBox *box) {
+    double side = 0;
+    for (int k = 0; k < 3; k++) side = VFR_MAX(side, box->high[k] - box->low[k]);
+    return side;
+}
+
+#endif

@@ -1,0 +1,39 @@
+// A tile: 32 cells each way, the unit in which the world is meshed.
+#ifndef VFR_MESH_TILE_H
+#define VFR_MESH_TILE_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+enum {
+    VFR_TILE_CELLS = 32,
+    VFR_EDGE_STEPS = 1 << 16, // a vertex lies on a lattice edge, at a multiple of one step
+    VFR_EDGE_MARGIN = 1 << 8, // and this many steps or more from its ends, so that no triangle is flat
+};
+
+// A tile's cells are 2^level world cells wide, and its position counts tiles of that size.
+typedef struct {
+    int32_t position[3];
+    int32_t level;
+} VfrTileKey;
+
+typedef struct {
+    float position[3]; // in cells from the tile's corner, 0 to 32, and exact
+    float normal[3];   // of unit length, into the air
+} VfrVertex;
+
+// Triangles wind counter-clockwise seen from the air. Every vertex is used.
+typedef struct {
+    VfrTileKey key;
+    double cell; // the width of this tile's cells in metres
+    const VfrVertex *vertices;
+    const uint32_t *indices;
+    size_t vertex_count, triangle_count;
+} VfrTileMesh;
+
+// A vertex's coordinate in metres. The sum is exact, so tiles that share a vertex agree to the bit.
+static inline double vfr_vertex_coordinate(const VfrTileMesh *mesh, const VfrVertex *vertex, int axis) {
+    return ((double)mesh->key.position[axis] * VFR_TILE_CELLS + vertex->position[axis]) * mesh->cell;
+}
+
+#endif
