@@ -1,2 +1,14 @@
 add_library(vfr_output_file STATIC output_file.c staged_file_posix.c)
 target_link_libraries(vfr_output_file PUBLIC vfr)
+
+add_library(vfr_export STATIC
+  glb.c
+  gltf_document.c
+  header_name.c
+  mesh_file.c
+  obj.c
+  ply.c
+  precision.c
+  stl.c
+)
+target_link_libraries(vfr_export PUBLIC vfr_output_file PRIVATE PkgConfig::CJSON)

@@ -1,0 +1,119 @@
+// Builds the document with cJSON. glTF forbids empty lists, so each is made with its first item.
+#include "compiler/export/gltf_document.h"
+
+#include <cJSON.h>
+
+enum { UNSIGNED_SHORT = 5123, UNSIGNED_INT = 5125, FLOAT = 5126 };
+enum { ARRAY_BUFFER = 34962, ELEMENT_ARRAY_BUFFER = 34963 };
+
+// Puts an item in an object, or in a list if there is no key. Either may be NULL from an earlier failure.
+static cJSON *put(GltfDocument *document, cJSON *parent, const char *key, cJSON *item) {
+    if (key ? cJSON_AddItemToObjectCS(parent, key, item) : cJSON_AddItemToArray(parent, item)) return item;
+    cJSON_Delete(item);
+    document->failed = true;
+    return NULL;
+}
+
+static void put_number(GltfDocument *document, cJSON *parent, const char *key, double number) {
+    put(document, parent, key, cJSON_CreateNumber(number));
+}
+
+static void put_text(GltfDocument *document, cJSON *parent, const char *key, const char *text) {
+    put(document, parent, key, cJSON_CreateString(text));
+}
+
+static cJSON *root_of(GltfDocument *document) {
+    if (!document->root) document->root = cJSON_CreateObject();
+    return document->root;
+}
+
+static cJSON *list_in(GltfDocument *document, cJSON *parent, const char *key) {
+    cJSON *list = cJSON_GetObjectItemCaseSensitive(parent, key);
+    return list ? list : put(document, parent, key, cJSON_CreateArray());
+}
+
+static cJSON *append_object(GltfDocument *document, cJSON *parent, const char *key) {
+    return put(document, list_in(document, parent, key), NULL, cJSON_CreateObject());
+}
+
+static int count_of(const GltfDocument *document, const char *key) {
+    return cJSON_GetArraySize(cJSON_GetObjectItemCaseSensitive(document->root, key));
+}
+
+int gltf_add_material(GltfDocument *document, const GltfMaterial *material) {
+    cJSON *object = append_object(document, root_of(document), "materials");
+    put_text(document, object, "name", material->name);
+    cJSON *surface = put(document, object, "pbrMetallicRoughness", cJSON_CreateObject());
+    put(document, surface, "baseColorFactor", cJSON_CreateDoubleArray(material->colour, 4));
+    put_number(document, surface, "metallicFactor", material->metallic);
+    put_number(document, surface, "roughnessFactor", material->roughness);
+    return count_of(document, "materials") - 1;
+}
+
+int gltf_add_array(GltfDocument *document, const GltfArray *array) {
+    static const struct {
+        const char *type;
+        int component, target;
+    } elements[] = {
+        [GLTF_SHORT_INDICES] = {"SCALAR", UNSIGNED_SHORT, ELEMENT_ARRAY_BUFFER},
+        [GLTF_LONG_INDICES] = {"SCALAR", UNSIGNED_INT, ELEMENT_ARRAY_BUFFER},
+        [GLTF_FLOAT_VECTORS] = {"VEC3", FLOAT, ARRAY_BUFFER},
+    };
+    cJSON *view = append_object(document, root_of(document), "bufferViews");
+    put_number(document, view, "buffer", 0);
+    put_number(document, view, "byteOffset", (double)array->offset);
+    put_number(document, view, "byteLength", (double)array->size);
+    put_number(document, view, "target", elements[array->element].target);
+
+    cJSON *accessor = append_object(document, root_of(document), "accessors");
+    put_number(document, accessor, "bufferView", count_of(document, "bufferViews") - 1);
+    put_number(document, accessor, "componentType", elements[array->element].component);
+    put_text(document, accessor, "type", elements[array->element].type);
+    put_number(document, accessor, "count", (double)array->count);
+    if (array->low) {
+        put(document, accessor, "min", cJSON_CreateFloatArray(array->low, 3));
+        put(document, accessor, "max", cJSON_CreateFloatArray(array->high, 3));
+    }
+    return count_of(document, "accessors") - 1;
+}
+
+int gltf_add_mesh_node(GltfDocument *document, const char *name, const double translation[3]) {
+    int mesh = count_of(document, "meshes");
+    put_text(document, append_object(document, root_of(document), "meshes"), "name", name);
+    cJSON *node = append_object(document, root_of(document), "nodes");
+    put_text(document, node, "name", name);
+    put_number(document, node, "mesh", mesh);
+    if (translation[0] != 0 || translation[1] != 0 || translation[2] != 0)
+        put(document, node, "translation", cJSON_CreateDoubleArray(translation, 3));
+    return mesh;
+}
+
+void gltf_add_primitive(GltfDocument *document, int mesh, const GltfPrimitive *primitive) {
+    cJSON *owner = cJSON_GetArrayItem(list_in(document, root_of(document), "meshes"), mesh);
+    cJSON *object = append_object(document, owner, "primitives");
+    cJSON *attributes = put(document, object, "attributes", cJSON_CreateObject());
+    put_number(document, attributes, "POSITION", primitive->positions);
+    put_number(document, attributes, "NORMAL", primitive->normals);
+    put_number(document, object, "indices", primitive->indices);
+    put_number(document, object, "material", primitive->material);
+}
+
+char *gltf_print(GltfDocument *document, const char *scene_name, uint64_t buffer_size) {
+    cJSON *root = root_of(document);
+    cJSON *asset = put(document, root, "asset", cJSON_CreateObject());
+    put_text(document, asset, "version", "2.0");
+    put_text(document, asset, "generator", "vfr");
+    put_number(document, root, "scene", 0);
+    cJSON *scene = append_object(document, root, "scenes");
+    put_text(document, scene, "name", scene_name);
+    for (int node = 0, count = count_of(document, "nodes"); node < count; node++)
+        put_number(document, list_in(document, scene, "nodes"), NULL, node);
+    if (buffer_size)
+        put_number(document, append_object(document, root, "buffers"), "byteLength", (double)buffer_size);
+    return document->failed ? NULL : cJSON_PrintUnformatted(root);
+}
+
+void gltf_free(GltfDocument *document) {
+    cJSON_Delete(document->root);
+    *document = (GltfDocument){0};
+}

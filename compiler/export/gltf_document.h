@@ -1,0 +1,47 @@
+// The JSON half of a glTF 2.0 file: one scene, whose data lies in one binary buffer.
+// Everything here is in glTF's own frame, with Y up.
+#ifndef VFR_COMPILER_EXPORT_GLTF_DOCUMENT_H
+#define VFR_COMPILER_EXPORT_GLTF_DOCUMENT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+// A zeroed document is empty. Running out of memory is remembered, and reported by gltf_print.
+typedef struct {
+    struct cJSON *root;
+    bool failed;
+} GltfDocument;
+
+typedef struct {
+    const char *name;
+    double colour[4]; // linear red, green, blue and alpha
+    double metallic, roughness;
+} GltfMaterial;
+
+typedef enum { GLTF_SHORT_INDICES, GLTF_LONG_INDICES, GLTF_FLOAT_VECTORS } GltfElement;
+
+// A tightly packed array in the buffer.
+typedef struct {
+    GltfElement element;
+    uint64_t offset, size, count;
+    const float *low, *high; // the bounds that positions must state; otherwise NULL
+} GltfArray;
+
+// Accessors, and a material.
+typedef struct {
+    int positions, normals, indices, material;
+} GltfPrimitive;
+
+// Each returns the index of what it adds: a material, an accessor, and a mesh with no primitive yet.
+int gltf_add_material(GltfDocument *document, const GltfMaterial *material);
+int gltf_add_array(GltfDocument *document, const GltfArray *array);
+int gltf_add_mesh_node(GltfDocument *document, const char *name, const double translation[3]);
+
+void gltf_add_primitive(GltfDocument *document, int mesh, const GltfPrimitive *primitive);
+
+// Completes the document. Returns its text, for cJSON_free, or NULL if memory ran out.
+char *gltf_print(GltfDocument *document, const char *scene_name, uint64_t buffer_size);
+void gltf_free(GltfDocument *document);
+
+#endif

@@ -1,0 +1,27 @@
+// How coarsely coordinates may be rounded before a triangle can lose its area.
+//
+// A triangle's corners lie on three edges of one cell, each at least a margin from its edge's ends.
+// Rounding every coordinate by one rule keeps the cell a box. If numbers are at most half a margin
+// apart, it also keeps each corner strictly inside its edge, and three such points of a box are
+// never in line. The rule sees only the world coordinate, so neighbouring tiles still agree.
+#ifndef VFR_COMPILER_EXPORT_PRECISION_H
+#define VFR_COMPILER_EXPORT_PRECISION_H
+
+#include "runtime/base/box.h"
+
+// The widest power of two, in metres, to whose multiples coordinates may be rounded.
+double precision_coarsest_step(double cell);
+
+// Floats hold every multiple of a power of two up to this distance from zero.
+double precision_float_reach(double step);
+
+// The finest power of two whose multiples floats hold up to a positive distance.
+double precision_float_step(double distance);
+
+// How far the box goes from a point along any axis; 0 if it is empty.
+double precision_box_reach(const VfrBox *box, const double from[3]);
+
+// Whether world coordinates in the box may be floats: within 8,192 m of the origin for a 25 cm cell.
+bool precision_floats_suffice(const VfrBox *box, double cell);
+
+#endif
