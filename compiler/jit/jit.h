@@ -15,7 +15,9 @@ typedef struct {
 
 typedef struct {
     unsigned lanes;
-    size_t compiled, cached; // kernels that LLVM compiled, and that came from the cache
+    // Kernels that LLVM compiled, and that came from the cache. Kernels with equal evaluators
+    // share their code, but each counts.
+    size_t compiled, cached;
 } JitReport;
 
 typedef struct Jit Jit;
