@@ -48,9 +48,9 @@ static char *put_number(char *at, double number, Fixed fixed) {
     at = put_integer(at, whole);
     if (!fraction) return at;
     *at++ = '.';
-    at = put_digits(at, fraction, fixed.decimals);
-    while (at[-1] == '0') at--;
-    return at;
+    int decimals = fixed.decimals;
+    for (; fraction % 10 == 0; fraction /= 10) decimals--;
+    return put_digits(at, fraction, decimals);
 }
 
 static bool begin(MeshFile *file, VfrError *error) {
