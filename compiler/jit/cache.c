@@ -138,7 +138,7 @@ void jit_cache_trim(const char *folder, uint64_t byte_limit) {
     int descriptor = dirfd(directory);
     const VfrAllocator allocator = {0};
     VFR_ARRAY(Listing) entries = {0};
-    for (const struct dirent *item; (item = readdir(directory));) {
+    for (const struct dirent *item; descriptor >= 0 && (item = readdir(directory));) {
         struct stat file;
         if (!is_entry_name(item->d_name) || fstatat(descriptor, item->d_name, &file, 0)) continue;
         Listing entry = {.used = file.st_mtim, .size = file.st_size};

@@ -34,10 +34,8 @@ target_link_libraries(vfr_llvm INTERFACE ${llvm_libraries} -l:libstdc++.a m)
 # At a fixed address there are no relocations to apply to LLVM's tables.
 target_link_options(vfr_llvm INTERFACE -no-pie -static-libgcc LINKER:--gc-sections,--as-needed)
 
-foreach(linker lld gold)
-  check_linker_flag(C -fuse-ld=${linker} VFR_HAS_${linker})
-  if(VFR_HAS_${linker})
-    target_link_options(vfr_llvm INTERFACE -fuse-ld=${linker})
-    break()
-  endif()
-endforeach()
+# Gold comes with binutils, and links these archives twice as fast as the default linker.
+check_linker_flag(C -fuse-ld=gold VFR_HAS_GOLD)
+if(VFR_HAS_GOLD)
+  target_link_options(vfr_llvm INTERFACE -fuse-ld=gold)
+endif()

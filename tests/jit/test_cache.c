@@ -77,11 +77,13 @@ static bool exists(const char *path) {
     return !access(path, F_OK);
 }
 
+static void set_last_use(const char *path, time_t time) {
+    assert_int_equal(utimensat(AT_FDCWD, path, (struct timespec[]){{time, 0}, {time, 0}}, 0), 0);
+}
+
 static void create_file(const char *path, off_t size, time_t last_used) {
-    int descriptor = creat(path, 0600);
-    assert_int_equal(ftruncate(descriptor, size), 0);
-    assert_int_equal(futimens(descriptor, (struct timespec[]){{last_used, 0}, {last_used, 0}}), 0);
-    close(descriptor);
+    assert_false(mknod(path, S_IFREG | 0600, 0) || truncate(path, size));
+    set_last_use(path, last_used);
 }
 
 static void a_second_run_compiles_nothing(void **state) {
@@ -218,7 +220,7 @@ static void a_miss_trims_the_least_recently_used(void **state) {
     assert_true(exists(older));
 
     // The oldest entry of all survives by being used.
-    assert_int_equal(utimensat(AT_FDCWD, entries[1], (struct timespec[2]){{0}}, 0), 0);
+    set_last_use(entries[1], 0);
     assert_int_equal(remove(entries[0]), 0);
     assert_compiles_once(1);
     assert_false(exists(older));
