@@ -22,6 +22,12 @@ static inline bool vfr_boxes_touch(const VfrBox *a, const VfrBox *b) {
     return touch;
 }
 
+static inline bool vfr_box_holds(const VfrBox *box, const VfrBox *inner) {
+    bool holds = true;
+    for (int k = 0; k < 3; k++) holds &= (box->low[k] <= inner->low[k]) & (inner->high[k] <= box->high[k]);
+    return holds;
+}
+
 static inline void vfr_box_include(VfrBox *box, const VfrBox *other) {
     for (int k = 0; k < 3; k++) {
         box->low[k] = VFR_MIN(box->low[k], other->low[k]);

@@ -62,7 +62,8 @@ static bool instruction_is_valid(const VfrProgram *program, uint32_t index, cons
     unsigned count = vfr_op_operand_count[instruction->op];
     bool invariant = index < program->invariant_length;
     if (!count)
-        return (invariant || instruction->op == VFR_OP_INPUT) && leaf_is_valid(instruction, sources, invariant);
+        return (invariant || instruction->op == VFR_OP_INPUT) &&
+               leaf_is_valid(instruction, sources, invariant);
     VfrType types[3] = {VFR_NONE, VFR_NONE, VFR_NONE};
     for (unsigned k = 0; k < 3; k++) {
         uint32_t operand = instruction->operands[k];

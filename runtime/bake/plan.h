@@ -1,0 +1,25 @@
+// Decides which tiles of a world to mesh at one resolution, at a cost that follows its surface.
+#ifndef VFR_BAKE_PLAN_H
+#define VFR_BAKE_PLAN_H
+
+#include "runtime/mesh/mesher.h"
+
+#define VFR_MAX_TRIANGLES 1e9
+#define VFR_MAX_TILES 2e7
+
+typedef struct {
+    const VfrBox *region;        // only the tiles that touch this; NULL for all
+    uint32_t shard, shard_count; // only part `shard`, from 0, of so many disjoint ones; 0 parts for all
+} VfrSelection;
+
+typedef struct {
+    VFR_ARRAY(VfrTileKey) tiles; // in Morton order; some may prove empty
+    VfrBox box;                  // holds every vertex
+} VfrPlan;
+
+// Refuses, quickly, a world with no end or one plainly past the limits above. Free the plan
+// whether or not this succeeds.
+bool vfr_plan_tiles(VfrPlan *plan, const VfrWorld *world, const VfrSelection *selection, VfrError *error);
+void vfr_plan_free(VfrPlan *plan, const VfrWorld *world);
+
+#endif

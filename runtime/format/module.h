@@ -1,0 +1,93 @@
+// A compiled recipe: kernels, and the layout program that places them. docs/format.md gives its
+// encoding as a .vfr file.
+#ifndef VFR_FORMAT_MODULE_H
+#define VFR_FORMAT_MODULE_H
+
+#include "runtime/base/memory.h"
+#include "runtime/ir/program.h"
+
+#define VFR_MAGIC "\x89VFR\r\n\x1a\n"
+enum { VFR_MAGIC_SIZE = 8, VFR_CHECKSUM_SIZE = 8, VFR_FORMAT_VERSION = 1 };
+
+// The layout program is a tree of expressions over numbers, vectors, texts and lists.
+// The numbering is part of the format: only append.
+// X(name, least children, most children)
+#define VFR_LAYOUT_OPS(X) \
+    X(NUMBER, 0, 0)         /* `detail` constants from `operand`: a number or a vector */ \
+    X(TEXT, 0, 0)           /* texts[operand] */ \
+    X(LOCAL, 0, 0)          /* slot `operand` of this function */ \
+    X(GLOBAL, 0, 0)         /* slot `operand` of the main function */ \
+    X(STORE, 1, 1)          /* sets slot `operand` */ \
+    X(BLOCK, 0, UINT32_MAX) /* the last child's value */ \
+    X(IF, 3, 3)             /* condition, then, else */ \
+    X(CALL, 0, UINT32_MAX)  /* functions[operand] */ \
+    X(ARITHMETIC, 1, 2)     /* IR operation `detail`, on each component */ \
+    X(PROGRAM, 0, 4)        /* programs[operand], on numbers */ \
+    X(VECTOR, 2, 3)         /* from numbers */ \
+    X(LIST, 0, UINT32_MAX)  /* also a range, a record or a shape's arguments */ \
+    X(MEMBER, 1, 1)         /* item `operand` of a list or a vector */ \
+    X(ITEM, 2, 2)           /* list, index */ \
+    X(COUNT, 1, 1)          /* of a list's items */ \
+    X(SEQUENCE, 2, 2)       /* the whole numbers from the first to the second */ \
+    X(FOR, 2, 2)            /* list, body: the item in slot `operand`, its index in the next */ \
+    X(REDUCE, 1, 2)         /* list, and a value if it is empty, by IR operation `detail` */ \
+    X(SCOPE, 2, 2)          /* name or number, body: extends the key of ids and random numbers */ \
+    X(RANDOM, 0, 0)         /* the scope's next number, from 0 up to 1 */ \
+    X(FAIL, 0, UINT32_MAX)  /* pieces of a message; `operand` is 1 + the parameter to blame */ \
+    X(PLACE, 1, UINT32_MAX) /* stage, arguments of kernels[operand] */ \
+    X(WORLD, 3, 3)          /* seed, cell, bounds */
+
+typedef enum {
+#define X(name, least, most) VFR_LAYOUT_##name,
+    VFR_LAYOUT_OPS(X)
+#undef X
+        VFR_LAYOUT_OP_COUNT
+} VfrLayoutOp;
+
+// What FOR does with the values of its body, as its `detail`.
+typedef enum { VFR_FOR_DISCARD, VFR_FOR_COLLECT, VFR_FOR_CONCATENATE } VfrForMode;
+
+// Nodes are stored children first.
+typedef struct {
+    uint8_t op; // VfrLayoutOp
+    uint8_t detail;
+    uint32_t operand;
+    uint32_t first_child, child_count; // a range of the module's `children`
+    VfrSite site;
+} VfrLayoutNode;
+
+// Arguments arrive in the first slots.
+typedef struct {
+    uint32_t root, slot_count;
+} VfrLayoutFunction;
+
+typedef struct {
+    const char *name; // relative to the recipe's folder
+    bool is_library;  // errors point past these files, at the user's call
+} VfrSourceFile;
+
+typedef struct {
+    const char *name;
+    const char **texts;
+    VfrSourceFile *files;
+    double *constants;
+    VfrLayoutNode *nodes;
+    uint32_t *children;
+    VfrLayoutFunction *functions; // the last is the main one
+    VfrProgram *programs;         // from wide numbers to one wide number
+    VfrKernel *kernels;
+    uint32_t text_count, file_count, constant_count, node_count, function_count, program_count, kernel_count;
+    VfrArena arena;
+} VfrModule;
+
+enum { VFR_MAX_PROGRAM_ARGUMENTS = 4 };
+
+bool vfr_is_module(const void *bytes, size_t size);
+
+// Decodes and verifies a .vfr. The module keeps no pointer into `bytes`. On failure there is
+// nothing to free.
+bool vfr_module_read(VfrModule *module, const void *bytes, size_t size, const VfrAllocator *allocator,
+                     VfrError *error);
+void vfr_module_free(VfrModule *module);
+
+#endif

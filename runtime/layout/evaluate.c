@@ -1,0 +1,316 @@
+// The layout interpreter: walks the tree, paying fuel for each step so that every program ends.
+#include "runtime/base/hash.h"
+#include "runtime/layout/machine.h"
+
+enum { MAX_DEPTH = 2000, MAX_LIST_LENGTH = 1000000, MAX_VALUE_BYTES = 512 << 20 };
+
+static Value number(double value) {
+    return (Value){.kind = VALUE_NUMBER, .numbers = {value}};
+}
+
+static bool is_numeric(const Value *value) {
+    return value->kind >= VALUE_NUMBER && value->kind <= VALUE_TRIPLE;
+}
+
+static uint32_t child(const Machine *machine, const VfrLayoutNode *node, uint32_t index) {
+    return machine->module->children[node->first_child + index];
+}
+
+static bool is_users(const Machine *machine, const VfrLayoutNode *node) {
+    return node->site.line && !machine->module->files[node->site.file].is_library;
+}
+
+VfrSite vfr_machine_site(const Machine *machine, const VfrLayoutNode *node) {
+    return is_users(machine, node) ? node->site : machine->user_site;
+}
+
+// Pays for `count` more values, on the stack or in a list.
+static bool afford(Machine *machine, const VfrLayoutNode *node, size_t count) {
+    machine->fuel -= (int64_t)count;
+    if ((machine->stack.count + count) * sizeof(Value) + machine->lists.size <= MAX_VALUE_BYTES) return true;
+    return MACHINE_FAIL(machine, node, VFR_ERROR_LIMIT,
+                        "laying out the recipe needs more than %d MB of lists", MAX_VALUE_BYTES >> 20);
+}
+
+static bool push(Machine *machine, const VfrLayoutNode *node, const Value *values, size_t count) {
+    size_t top = machine->stack.count;
+    if (!count) return true;
+    if (!afford(machine, node, count)) return false;
+    if (!VFR_RESERVE(machine->allocator, machine->stack, top + count)) return VFR_FAIL_MEMORY(machine->error);
+    for (size_t i = 0; i < count; i++) machine->stack.items[top + i] = values ? values[i] : (Value){0};
+    machine->stack.count += count;
+    return true;
+}
+
+static bool list_fits(Machine *machine, const VfrLayoutNode *node, double count) {
+    return count <= MAX_LIST_LENGTH ||
+           MACHINE_FAIL(machine, node, VFR_ERROR_LIMIT, "a list or loop may have %d items, but this has %.0f",
+                        MAX_LIST_LENGTH, count);
+}
+
+// Copies the items, if there are any to copy. Returns NULL on failure.
+static Value *make_list(Machine *machine, const VfrLayoutNode *node, const Value *from, size_t count,
+                        Value *result) {
+    if (!afford(machine, node, count)) return NULL;
+    Value *items = vfr_arena_allocate(&machine->lists, count, sizeof *items);
+    if (!items) return (void)VFR_FAIL_MEMORY(machine->error), NULL;
+    if (from) memcpy(items, from, count * sizeof *items);
+    *result = (Value){.kind = VALUE_LIST, .items = items, .count = count};
+    return items;
+}
+
+static bool not_finite(Machine *machine, const VfrLayoutNode *node, VfrOp op, double a, double b) {
+    if (op == VFR_OP_SQRT)
+        return MACHINE_FAIL(machine, node, VFR_ERROR_ARITHMETIC,
+                            "the square root of %g is not a number (NaN)", a);
+    if (op == VFR_OP_DIVIDE && b == 0)
+        return MACHINE_FAIL(machine, node, VFR_ERROR_ARITHMETIC, "this divides %g by zero, which gives %s", a,
+                            a == 0 ? "no number (NaN)" : "infinity");
+    return MACHINE_FAIL(machine, node, VFR_ERROR_ARITHMETIC, "the result is too large for a number");
+}
+
+// A number beside a vector stands for each component. Comparisons give 1 or 0.
+static bool arithmetic(Machine *machine, const VfrLayoutNode *node, Value a, Value b, Value *result) {
+    if (!is_numeric(&a) || !is_numeric(&b) ||
+        (a.kind != b.kind && a.kind != VALUE_NUMBER && b.kind != VALUE_NUMBER))
+        return MACHINE_MALFORMED(machine, node);
+    bool compares = node->detail >= VFR_OP_LESS;
+    unsigned form = VFR_FORM(node->detail, compares ? VFR_BOOL : VFR_WIDE, VFR_WIDE);
+    *result = (Value){.kind = VFR_MAX(a.kind, b.kind)};
+    for (unsigned k = 0; k < result->kind; k++) {
+        VfrScalar x = {.as_WIDE = a.numbers[a.kind == VALUE_NUMBER ? 0 : k]};
+        VfrScalar y = {.as_WIDE = b.numbers[b.kind == VALUE_NUMBER ? 0 : k]};
+        VfrScalar value = vfr_apply(form, x, y, y);
+        result->numbers[k] = compares ? value.as_BOOL != 0 : value.as_WIDE;
+        if (!isfinite(result->numbers[k]))
+            return not_finite(machine, node, node->detail, x.as_WIDE, y.as_WIDE);
+    }
+    return true;
+}
+
+static bool reduce(Machine *machine, const VfrLayoutNode *node, const Value *operands, Value *result) {
+    const Value *list = &operands[0];
+    if (list->kind != VALUE_LIST) return MACHINE_MALFORMED(machine, node);
+    if (!list->count && node->child_count == 1)
+        return MACHINE_FAIL(machine, node, VFR_ERROR_ARITHMETIC,
+                            "an empty list has no least or greatest item");
+    *result = list->count ? list->items[0] : operands[1];
+    machine->fuel -= (int64_t)list->count;
+    for (size_t i = 1; i < list->count; i++)
+        if (!arithmetic(machine, node, *result, list->items[i], result)) return false;
+    return true;
+}
+
+static bool run_program(Machine *machine, const VfrLayoutNode *node, const Value *operands, Value *result) {
+    const VfrProgram *program = &machine->module->programs[node->operand];
+    VfrScalar arguments[VFR_MAX_PROGRAM_ARGUMENTS] = {{0}};
+    for (uint32_t i = 0; i < node->child_count; i++) arguments[i].as_WIDE = operands[i].numbers[0];
+    if (!VFR_RESERVE(machine->allocator, machine->values, program->length))
+        return VFR_FAIL_MEMORY(machine->error);
+    machine->fuel -= program->length / 4;
+    vfr_program_run(program, arguments, NULL, NULL, machine->values.items);
+    *result = number(machine->values.items[program->outputs[0]].as_WIDE);
+    return isfinite(result->numbers[0]) || not_finite(machine, node, VFR_OP_COUNT, 0, 0);
+}
+
+static bool item(Machine *machine, const VfrLayoutNode *node, const Value *from, double index,
+                 Value *result) {
+    if (is_numeric(from) && index >= 0 && index < from->kind) {
+        *result = number(from->numbers[(int)index]);
+        return true;
+    }
+    if (from->kind != VALUE_LIST) return MACHINE_MALFORMED(machine, node);
+    if (!(index >= 0 && index < (double)from->count && index == floor(index)))
+        return MACHINE_FAIL(machine, node, VFR_ERROR_ARITHMETIC,
+                            "there is no item %g in a list of %zu; items count from 0", index, from->count);
+    *result = from->items[(size_t)index];
+    return true;
+}
+
+static bool sequence(Machine *machine, const VfrLayoutNode *node, double low, double high, Value *result) {
+    double first = -floor(-low), count = VFR_MAX(floor(high) - first + 1, 0);
+    Value *items =
+        list_fits(machine, node, count) ? make_list(machine, node, NULL, (size_t)count, result) : NULL;
+    for (size_t i = 0; items && i < result->count; i++) items[i] = number(first + (double)i);
+    return items != NULL;
+}
+
+static bool all_numbers(const Value *values, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (values[i].kind != VALUE_NUMBER) return false;
+    return true;
+}
+
+// The nodes that are a function of their children's values.
+static bool combine(Machine *machine, const VfrLayoutNode *node, const Value *operands, Value *result) {
+    uint32_t count = node->child_count;
+    switch (node->op) {
+    case VFR_LAYOUT_ARITHMETIC: return arithmetic(machine, node, operands[0], operands[count - 1], result);
+    case VFR_LAYOUT_REDUCE: return reduce(machine, node, operands, result);
+    case VFR_LAYOUT_LIST: return make_list(machine, node, operands, count, result) != NULL;
+    case VFR_LAYOUT_MEMBER: return item(machine, node, operands, node->operand, result);
+    case VFR_LAYOUT_FAIL: return vfr_machine_fail(machine, node, operands);
+    case VFR_LAYOUT_WORLD: return vfr_machine_set_world(machine, node, operands);
+    case VFR_LAYOUT_ITEM:
+        if (operands[1].kind != VALUE_NUMBER) break;
+        return item(machine, node, operands, operands[1].numbers[0], result);
+    case VFR_LAYOUT_COUNT:
+        if (operands[0].kind != VALUE_LIST) break;
+        *result = number((double)operands[0].count);
+        return true;
+    case VFR_LAYOUT_STORE:
+        if (node->operand >= machine->frame_size) break;
+        machine->stack.items[machine->frame + node->operand] = operands[0];
+        return true;
+    case VFR_LAYOUT_VECTOR:
+        if (!all_numbers(operands, count)) break;
+        result->kind = count;
+        for (uint32_t k = 0; k < count; k++) result->numbers[k] = operands[k].numbers[0];
+        return true;
+    case VFR_LAYOUT_SEQUENCE:
+        if (!all_numbers(operands, count)) break;
+        return sequence(machine, node, operands[0].numbers[0], operands[1].numbers[0], result);
+    case VFR_LAYOUT_PROGRAM:
+        if (!all_numbers(operands, count)) break;
+        return run_program(machine, node, operands, result);
+    case VFR_LAYOUT_PLACE:
+        if (!all_numbers(operands, count)) break;
+        return vfr_machine_place(machine, node, operands);
+    default: break;
+    }
+    return MACHINE_MALFORMED(machine, node);
+}
+
+static bool push_children(Machine *machine, const VfrLayoutNode *node) {
+    for (uint32_t i = 0; i < node->child_count; i++) {
+        Value value;
+        if (!vfr_machine_evaluate(machine, child(machine, node, i), &value) ||
+            !push(machine, node, &value, 1))
+            return false;
+    }
+    return true;
+}
+
+// Moves a failed requirement from the call to the argument that it is about, following a
+// parameter that is handed straight on.
+static void blame_argument(Machine *machine, const VfrLayoutNode *call) {
+    uint32_t blamed = machine->blamed;
+    machine->blamed = 0;
+    if (!blamed || blamed > call->child_count) return;
+    const VfrLayoutNode *argument = &machine->module->nodes[child(machine, call, blamed - 1)];
+    if (is_users(machine, argument)) machine->error->site = argument->site;
+    if (argument->op == VFR_LAYOUT_LOCAL) machine->blamed = argument->operand + 1;
+}
+
+static bool call(Machine *machine, const VfrLayoutNode *node, Value *result) {
+    const VfrLayoutFunction *function = &machine->module->functions[node->operand];
+    size_t frame = machine->frame, frame_size = machine->frame_size, top = machine->stack.count;
+    if (node->child_count > function->slot_count) return MACHINE_MALFORMED(machine, node);
+    VfrSite user_site = machine->user_site;
+    machine->user_site = vfr_machine_site(machine, node);
+    if (!push_children(machine, node) || !push(machine, node, NULL, function->slot_count - node->child_count))
+        return false;
+    machine->frame = top;
+    machine->frame_size = function->slot_count;
+    if (!vfr_machine_evaluate(machine, function->root, result)) return blame_argument(machine, node), false;
+    machine->frame = frame;
+    machine->frame_size = frame_size;
+    machine->user_site = user_site;
+    return true;
+}
+
+static bool loop(Machine *machine, const VfrLayoutNode *node, Value *result) {
+    Value list, value;
+    if (!vfr_machine_evaluate(machine, child(machine, node, 0), &list)) return false;
+    if (list.kind != VALUE_LIST || (uint64_t)node->operand + 1 >= machine->frame_size)
+        return MACHINE_MALFORMED(machine, node);
+    size_t top = machine->stack.count, slot = machine->frame + node->operand;
+    for (size_t i = 0; i < list.count; i++) {
+        machine->stack.items[slot] = list.items[i];
+        machine->stack.items[slot + 1] = number((double)i);
+        if (!vfr_machine_evaluate(machine, child(machine, node, 1), &value)) return false;
+        if (node->detail == VFR_FOR_COLLECT && !push(machine, node, &value, 1)) return false;
+        if (node->detail != VFR_FOR_CONCATENATE) continue;
+        if (value.kind != VALUE_LIST) return MACHINE_MALFORMED(machine, node);
+        if (!push(machine, node, value.items, value.count) ||
+            !list_fits(machine, node, (double)(machine->stack.count - top)))
+            return false;
+    }
+    return make_list(machine, node, machine->stack.items + top, machine->stack.count - top, result) != NULL;
+}
+
+static bool scope(Machine *machine, const VfrLayoutNode *node, Value *result) {
+    Value name;
+    if (!vfr_machine_evaluate(machine, child(machine, node, 0), &name)) return false;
+    uint64_t key = machine->key, draws = machine->draws;
+    if (name.kind == VALUE_TEXT) {
+        size_t length = strlen(name.text);
+        machine->fuel -= (int64_t)length / 64;
+        machine->key = XXH3_64bits_withSeed(name.text, length, key);
+    } else if (name.kind == VALUE_NUMBER) {
+        machine->key = vfr_hash_mix(key, (VfrScalar){.as_WIDE = name.numbers[0] + 0.0}.as_WORD);
+    } else {
+        return MACHINE_MALFORMED(machine, node);
+    }
+    machine->draws = 0;
+    if (!vfr_machine_evaluate(machine, child(machine, node, 1), result)) return false;
+    machine->key = key;
+    machine->draws = draws;
+    return true;
+}
+
+static bool evaluate_node(Machine *machine, const VfrLayoutNode *node, Value *result) {
+    const VfrModule *module = machine->module;
+    size_t top = machine->stack.count;
+    switch (node->op) {
+    case VFR_LAYOUT_NUMBER:
+        result->kind = node->detail;
+        for (int k = 0; k < node->detail; k++) result->numbers[k] = module->constants[node->operand + k];
+        return true;
+    case VFR_LAYOUT_TEXT:
+        *result = (Value){.kind = VALUE_TEXT, .text = module->texts[node->operand]};
+        return true;
+    case VFR_LAYOUT_LOCAL:
+        if (node->operand >= machine->frame_size) return MACHINE_MALFORMED(machine, node);
+        *result = machine->stack.items[machine->frame + node->operand];
+        return true;
+    case VFR_LAYOUT_GLOBAL:
+        if (node->operand >= VFR_MIN(machine->global_count, top)) return MACHINE_MALFORMED(machine, node);
+        *result = machine->stack.items[node->operand];
+        return true;
+    case VFR_LAYOUT_RANDOM: {
+        uint64_t bits = vfr_hash_mix(vfr_hash_mix(machine->key, machine->layout->seed), machine->draws++);
+        machine->seed_is_used = true;
+        *result = number((double)(bits >> 11) * 0x1p-53);
+        return true;
+    }
+    case VFR_LAYOUT_BLOCK:
+        for (uint32_t i = 0; i < node->child_count; i++)
+            if (!vfr_machine_evaluate(machine, child(machine, node, i), result)) return false;
+        return true;
+    case VFR_LAYOUT_IF:
+        if (!vfr_machine_evaluate(machine, child(machine, node, 0), result)) return false;
+        if (result->kind != VALUE_NUMBER) return MACHINE_MALFORMED(machine, node);
+        return vfr_machine_evaluate(machine, child(machine, node, result->numbers[0] != 0 ? 1 : 2), result);
+    case VFR_LAYOUT_CALL: return call(machine, node, result);
+    case VFR_LAYOUT_FOR: return loop(machine, node, result);
+    case VFR_LAYOUT_SCOPE: return scope(machine, node, result);
+    default:
+        return push_children(machine, node) && combine(machine, node, machine->stack.items + top, result);
+    }
+}
+
+bool vfr_machine_evaluate(Machine *machine, uint32_t index, Value *result) {
+    const VfrLayoutNode *node = &machine->module->nodes[index];
+    if (--machine->fuel < 0)
+        return MACHINE_FAIL(machine, node, VFR_ERROR_LIMIT, "laying out the recipe takes too many steps");
+    if (++machine->depth > MAX_DEPTH)
+        return MACHINE_FAIL(machine, node, VFR_ERROR_LIMIT, "calls and expressions nest more than %d deep",
+                            MAX_DEPTH);
+    size_t top = machine->stack.count;
+    *result = (Value){0};
+    bool done = evaluate_node(machine, node, result);
+    machine->stack.count = top;
+    machine->depth--;
+    return done;
+}

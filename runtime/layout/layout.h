@@ -1,0 +1,57 @@
+// Runs a module's layout program for a seed, which gives the world's settings and its features.
+#ifndef VFR_LAYOUT_LAYOUT_H
+#define VFR_LAYOUT_LAYOUT_H
+
+#include "runtime/base/box.h"
+#include "runtime/format/module.h"
+
+#define VFR_WORLD_LIMIT 0x1p26 // nothing lies further from the origin along an axis: 67,108 km
+#define VFR_DEFAULT_CELL 0.25
+#define VFR_LEAST_CELL 0.005
+#define VFR_MOST_CELL 100.0
+#define VFR_MOST_SEED 0x1p53
+#define VFR_WHOLE_WORLD \
+    ((VfrBox){{-VFR_WORLD_LIMIT, -VFR_WORLD_LIMIT, -VFR_WORLD_LIMIT}, \
+              {VFR_WORLD_LIMIT, VFR_WORLD_LIMIT, VFR_WORLD_LIMIT}})
+
+static inline bool vfr_reaches_world_limit(const VfrBox *box) {
+    for (int k = 0; k < 3; k++)
+        if (box->low[k] <= -VFR_WORLD_LIMIT || box->high[k] >= VFR_WORLD_LIMIT) return true;
+    return false;
+}
+
+enum { VFR_MAX_FEATURES = 1000000, VFR_STAGE_COUNT = 16 };
+
+// One placed shape. A later stage wins over an earlier one; even stages are air and odd ones rock.
+typedef struct {
+    uint64_t id;
+    uint32_t kernel, stage;
+    uint32_t first_uniform;
+    VfrSite site;
+} VfrFeature;
+
+static inline bool vfr_feature_is_air(const VfrFeature *feature) {
+    return feature->stage % 2 == 0;
+}
+
+typedef struct {
+    bool has_seed;
+    uint64_t seed;
+    double cell; // 0 for the recipe's
+} VfrOverrides;
+
+typedef struct {
+    uint64_t seed;
+    double cell;
+    VfrBox bounds;
+    VfrSite site;                   // of the `world` declaration
+    VFR_ARRAY(VfrFeature) features; // by stage, then by id
+    VFR_ARRAY(VfrScalar) uniforms;
+} VfrLayout;
+
+// Needs the runtime's floating-point mode. Free the layout whether or not this succeeds.
+bool vfr_layout_run(VfrLayout *layout, const VfrModule *module, const VfrOverrides *overrides,
+                    const VfrAllocator *allocator, VfrError *error);
+void vfr_layout_free(VfrLayout *layout, const VfrAllocator *allocator);
+
+#endif

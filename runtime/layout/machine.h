@@ -1,0 +1,57 @@
+// The state of a running layout program, shared by the files that interpret it. Values carry their
+// kind and every use checks it, so a program from anywhere can fail but cannot misbehave.
+#ifndef VFR_LAYOUT_MACHINE_H
+#define VFR_LAYOUT_MACHINE_H
+
+#include "runtime/layout/layout.h"
+
+// The kinds from NUMBER to TRIPLE equal their count of components.
+typedef enum { VALUE_NOTHING, VALUE_NUMBER, VALUE_PAIR, VALUE_TRIPLE, VALUE_LIST, VALUE_TEXT } ValueKind;
+
+typedef struct Value {
+    ValueKind kind;
+    union {
+        double numbers[3];
+        struct {
+            const struct Value *items;
+            size_t count;
+        };
+        const char *text;
+    };
+} Value;
+
+typedef struct {
+    const VfrModule *module;
+    const VfrOverrides *overrides;
+    const VfrAllocator *allocator;
+    VfrLayout *layout;
+    VfrError *error;
+    VfrArena lists;
+    VFR_ARRAY(Value) stack;      // frames, and the operands of nodes under way
+    VFR_ARRAY(VfrScalar) values; // for IR programs
+    size_t frame, frame_size, global_count;
+    uint64_t key, draws; // of the innermost scope
+    int64_t fuel;
+    uint32_t depth;
+    uint32_t blamed;   // while a failure unwinds: 1 + the parameter whose argument is at fault
+    VfrSite user_site; // the innermost call from outside the standard library
+    bool seed_is_used;
+} Machine;
+
+bool vfr_machine_evaluate(Machine *machine, uint32_t node, Value *result);
+
+// These take their node's evaluated children.
+bool vfr_machine_place(Machine *machine, const VfrLayoutNode *node, const Value *operands);
+bool vfr_machine_set_world(Machine *machine, const VfrLayoutNode *node, const Value *operands);
+bool vfr_machine_fail(Machine *machine, const VfrLayoutNode *node, const Value *pieces);
+
+// The node's site if the user wrote it, or else that of the user's call that led there.
+VfrSite vfr_machine_site(const Machine *machine, const VfrLayoutNode *node);
+
+#define MACHINE_FAIL(machine, node, status, ...) \
+    (vfr_error_set((machine)->error, status, __VA_ARGS__), \
+     (machine)->error->site = vfr_machine_site(machine, node), false)
+#define MACHINE_MALFORMED(machine, node) \
+    MACHINE_FAIL(machine, node, VFR_ERROR_FORMAT, "the compiled recipe's layout program is malformed")
+
+#endif

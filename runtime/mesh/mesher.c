@@ -1,0 +1,140 @@
+// Gathers the features that may cross a tile and runs the passes over them.
+#include "runtime/mesh/bits.h"
+
+// A bound such as 0.3 m is meant to lie on a 10 cm lattice, although their quotient is not quite 3.
+#define LATTICE_TOLERANCE 1e-4
+
+VfrMesher *vfr_mesher_create(const VfrWorld *world) {
+    VfrSampler *sampler = vfr_sampler_create(world);
+    char *block = sampler ? vfr_allocate(&world->allocator, 1, sizeof(VfrMesher) + 64) : NULL;
+    if (!block) return vfr_sampler_destroy(sampler), NULL;
+    VfrMesher *mesher = (VfrMesher *)(block + -(uintptr_t)block % 64); // planes start on cache lines
+    mesher->block = block;
+    mesher->sampler = sampler;
+    vfr_derive_cases(&mesher->cases);
+    return mesher;
+}
+
+void vfr_mesher_destroy(VfrMesher *mesher) {
+    if (!mesher) return;
+    const VfrAllocator *allocator = &mesher->sampler->world->allocator;
+    vfr_sampler_destroy(mesher->sampler);
+    vfr_free(allocator, mesher->members.items);
+    vfr_free(allocator, mesher->words.items);
+    vfr_free(allocator, mesher->air_starts.items);
+    vfr_free(allocator, mesher->block);
+}
+
+VfrSampler *vfr_mesher_sampler(VfrMesher *mesher) {
+    return mesher->sampler;
+}
+
+void vfr_tile_buffer_free(VfrTileBuffer *buffer, const VfrAllocator *allocator) {
+    vfr_free(allocator, buffer->vertices.items);
+    vfr_free(allocator, buffer->indices.items);
+}
+
+static int clamp_to_tile(double sample) {
+    return (int)VFR_MIN(VFR_MAX(sample, 0), VFR_TILE_CELLS);
+}
+
+bool vfr_tile_lattice(const VfrWorld *world, VfrTileKey key, VfrTileLattice *lattice) {
+    const VfrBox *bounds = &world->layout.bounds;
+    double cell = lattice->cell = ldexp(world->layout.cell, key.level);
+    for (int k = 0; k < 3; k++) {
+        double corner = lattice->corner[k] = (double)key.position[k] * VFR_TILE_CELLS;
+        lattice->first[k] = clamp_to_tile(ceil(bounds->low[k] / cell - LATTICE_TOLERANCE) - corner);
+        lattice->last[k] = clamp_to_tile(floor(bounds->high[k] / cell + LATTICE_TOLERANCE) - corner);
+        lattice->box.low[k] = (corner + lattice->first[k]) * cell;
+        lattice->box.high[k] = (corner + lattice->last[k]) * cell;
+        if (lattice->first[k] >= lattice->last[k]) return false;
+    }
+    return true;
+}
+
+static void set_lattice(VfrMesher *mesher, const VfrTileLattice *lattice) {
+    const int *first = lattice->first, *last = lattice->last;
+    if (memcmp(first, mesher->lattice.first, sizeof lattice->first) != 0 ||
+        memcmp(last, mesher->lattice.last, sizeof lattice->last) != 0) {
+        memset(mesher->valid, 0, sizeof mesher->valid);
+        for (int z = first[2]; z <= last[2]; z++)
+            for (int y = first[1]; y <= last[1]; y++)
+                mesher->valid[y + z * ROW] = bits_from_to(first[0], last[0]);
+    }
+    mesher->lattice = *lattice;
+}
+
+// Its samples run to one past its extent where the tile has room, so that every edge that it
+// crosses has both ends in its rows.
+static Member make_member(const VfrMesher *mesher, uint32_t index) {
+    const VfrWorld *world = mesher->sampler->world;
+    const VfrTileLattice *lattice = &mesher->lattice;
+    const VfrBox *extent = &world->extents[index];
+    Member member = {.feature = &world->layout.features.items[index]};
+    for (int k = 0; k < 3; k++) {
+        int first =
+            clamp_to_tile(floor(extent->low[k] / lattice->cell - LATTICE_TOLERANCE) - lattice->corner[k]);
+        int last =
+            clamp_to_tile(ceil(extent->high[k] / lattice->cell + LATTICE_TOLERANCE) - lattice->corner[k]);
+        member.first[k] = world->is_reference ? lattice->first[k] : VFR_MAX(first, lattice->first[k]);
+        member.last[k] = world->is_reference ? lattice->last[k] : VFR_MIN(last, lattice->last[k]);
+    }
+    member.first_line = member.first[2] * ROW;
+    member.line_count = (member.last[2] - member.first[2] + 1) * ROW;
+    return member;
+}
+
+static size_t plane_size(const Member *member) {
+    return (size_t)member->line_count + MEMBER_PADDING;
+}
+
+static bool make_members(VfrMesher *mesher) {
+    const VfrAllocator *allocator = &mesher->sampler->world->allocator;
+    const VfrIndexList *found = &mesher->sampler->found;
+    if (!VFR_RESERVE(allocator, mesher->members, found->count)) return false;
+    mesher->members.count = found->count;
+    size_t words = 0;
+    for (size_t i = 0; i < found->count; i++) {
+        mesher->members.items[i] = make_member(mesher, found->items[i]);
+        words += 2 * plane_size(&mesher->members.items[i]);
+    }
+    if (!VFR_RESERVE(allocator, mesher->words, words)) return false;
+    uint64_t *next = memset(mesher->words.items, 0, words * sizeof *next);
+    for (size_t i = 0; i < found->count; i++) {
+        Member *member = &mesher->members.items[i];
+        member->inside = next;
+        member->unknown = next + plane_size(member);
+        next += 2 * plane_size(member);
+    }
+    return true;
+}
+
+static bool too_crowded(const VfrSampler *sampler, const VfrBox *box, VfrError *error) {
+    vfr_error_set(
+        error, VFR_ERROR_LIMIT,
+        "%zu shapes meet in the %g m tile at (%.9g, %.9g, %.9g) m, and the limit is %d; spread them "
+        "out, or use a smaller cell",
+        sampler->found.count, vfr_box_longest_side(box), box->low[0], box->low[1], box->low[2],
+        VFR_MAX_OVERLAP);
+    error->site = sampler->world->layout.features.items[sampler->found.items[0]].site;
+    return false;
+}
+
+bool vfr_mesh_tile(VfrMesher *mesher, VfrTileKey key, VfrTileBuffer *buffer, VfrError *error) {
+    VfrSampler *sampler = mesher->sampler;
+    VfrTileLattice lattice;
+    bool has_cells = vfr_tile_lattice(sampler->world, key, &lattice);
+    buffer->mesh = (VfrTileMesh){.key = key, .cell = lattice.cell};
+    buffer->hash = 0;
+    if (!has_cells) return true;
+    if (!vfr_find_features(sampler, &lattice.box)) return VFR_FAIL_MEMORY(error);
+    if (sampler->found.count > VFR_MAX_OVERLAP) return too_crowded(sampler, &lattice.box, error);
+    mesher->starts_as_air = vfr_cull_features(sampler, &lattice.box, lattice.cell);
+    if (!sampler->found.count) return true;
+    set_lattice(mesher, &lattice);
+    VfrInstructionSet set = sampler->world->instruction_set;
+    return (make_members(mesher) && VFR_PICK_VARIANT(vfr_find_signs, set)(mesher, buffer) &&
+            VFR_PICK_VARIANT(vfr_place_vertices, set)(mesher, buffer) &&
+            VFR_PICK_VARIANT(vfr_join_triangles, set)(mesher, buffer)) ||
+           VFR_FAIL_MEMORY(error);
+}

@@ -1,0 +1,42 @@
+// Meshes one tile at a time. A mesher is one thread's scratch memory.
+#ifndef VFR_MESH_MESHER_H
+#define VFR_MESH_MESHER_H
+
+#include "runtime/mesh/tile.h"
+#include "runtime/world/sampler.h"
+
+enum { VFR_MAX_OVERLAP = 4096 }; // features whose extents may touch one tile
+
+// Owns a mesh's memory, which is reused from tile to tile. Start with it zeroed.
+typedef struct {
+    VfrTileMesh mesh;
+    uint64_t hash; // of the key, the cell, the vertices and the indices; 0 for an empty tile
+    VFR_ARRAY(VfrVertex) vertices;
+    VFR_ARRAY(uint32_t) indices;
+} VfrTileBuffer;
+
+void vfr_tile_buffer_free(VfrTileBuffer *buffer, const VfrAllocator *allocator);
+
+typedef struct VfrMesher VfrMesher;
+
+// NULL if memory runs out.
+VfrMesher *vfr_mesher_create(const VfrWorld *world);
+void vfr_mesher_destroy(VfrMesher *mesher);
+VfrSampler *vfr_mesher_sampler(VfrMesher *mesher);
+
+// The result depends on the world and the key alone. Needs the runtime's floating-point mode.
+bool vfr_mesh_tile(VfrMesher *mesher, VfrTileKey key, VfrTileBuffer *buffer, VfrError *error);
+
+// The lattice points of a tile that lie within the world's bounds, from `first` to `last` along
+// each axis, counted from the tile's corner, and the box that they span.
+typedef struct {
+    double cell;
+    double corner[3]; // in cells
+    int first[3], last[3];
+    VfrBox box;
+} VfrTileLattice;
+
+// False if the tile has no cell within the bounds.
+bool vfr_tile_lattice(const VfrWorld *world, VfrTileKey key, VfrTileLattice *lattice);
+
+#endif

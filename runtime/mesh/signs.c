@@ -1,0 +1,198 @@
+// First pass: which samples are air. Spans settle most of each member's samples, bounds on small
+// blocks settle most of the rest, and only what is left is evaluated.
+#include "runtime/mesh/bits.h"
+
+// Below these counts of unknown samples, a step costs more than it saves.
+enum { WORTH_HIDING = 256, WORTH_LARGE_BLOCKS = 8192, WORTH_SMALL_BLOCKS = 2048 };
+
+static double sample_coordinate(const VfrMesher *mesher, int axis, int sample) {
+    return (mesher->lattice.corner[axis] + sample) * mesher->lattice.cell;
+}
+
+static size_t count_unknown(const Member *member) {
+    uint64_t count = 0;
+    for (int i = 0; i < member->line_count; i++) count += (uint64_t)__builtin_popcountll(member->unknown[i]);
+    return count;
+}
+
+// Whole rows are copied, which is quicker than a loop of unknown length, and the next overwrites
+// what was too much.
+static void solve_spans(VfrMesher *mesher, const Member *member) {
+    enum { WIDE_ROW = 40 };
+    int width = member->last[1] - member->first[1] + 1, rows = member->last[2] - member->first[2] + 1;
+    double *restrict y = mesher->coordinates[1], *restrict z = mesher->coordinates[2], row_y[WIDE_ROW];
+    uint64_t masks[WIDE_ROW], samples = bits_from_to(member->first[0], member->last[0]);
+    for (int i = 0; i < WIDE_ROW; i++) {
+        row_y[i] = sample_coordinate(mesher, 1, member->first[1] + i);
+        masks[i] = i < width ? samples : 0;
+    }
+    for (int row = 0; row < rows; row++) {
+        double row_z = sample_coordinate(mesher, 2, member->first[2] + row);
+        for (int i = 0; i < WIDE_ROW; i++) y[row * width + i] = row_y[i], z[row * width + i] = row_z;
+    }
+    uint64_t *inside = mesher->work, *outside = mesher->work + PLANE;
+    double settings[] = {mesher->lattice.cell, sample_coordinate(mesher, 0, 0),
+                         sample_coordinate(mesher, 0, VFR_TILE_CELLS)};
+    vfr_evaluate(mesher->sampler, member->feature, VFR_SPANS, settings, (const double *[]){y, z},
+                 (void *[]){inside, outside}, (size_t)width * rows);
+    for (int row = 0; row < rows; row++, inside += width, outside += width) {
+        uint64_t *restrict to_inside = member->inside + row * ROW + member->first[1];
+        uint64_t *restrict to_unknown = member->unknown + row * ROW + member->first[1];
+        for (int i = 0; i < WIDE_ROW; i++) to_inside[i] = inside[i] & masks[i];
+        for (int i = 0; i < WIDE_ROW; i++) to_unknown[i] = ~(inside[i] | outside[i]) & masks[i];
+    }
+}
+
+// Composes the members into `air`. With `unknown_as_air` it gives what may be air, and otherwise
+// what surely is.
+static void compose(const VfrMesher *mesher, uint64_t *restrict air, bool unknown_as_air) {
+    memset(air, mesher->starts_as_air ? 0xff : 0, PLANE * sizeof *air);
+    for (size_t m = 0; m < mesher->members.count; m++) {
+        const Member *member = &mesher->members.items[m];
+        const uint64_t *inside = member->inside, *unknown = member->unknown;
+        uint64_t *target = air + member->first_line;
+        bool is_air = vfr_feature_is_air(member->feature);
+        uint64_t counted = is_air == unknown_as_air ? UINT64_MAX : 0, flip = is_air ? 0 : UINT64_MAX;
+        for (int i = 0, count = member->line_count; i < count; i++)
+            target[i] = ((target[i] ^ flip) | inside[i] | (unknown[i] & counted)) ^ flip;
+    }
+}
+
+// Finds the samples that could end a crossed edge. Elsewhere the result is certain whatever the
+// unknown samples turn out to be, as where one cavity's wall runs through another's air.
+static void find_relevant(VfrMesher *mesher, uint64_t *restrict relevant) {
+    uint64_t *sure = mesher->work, *possible = mesher->work + PLANE;
+    compose(mesher, sure, false);
+    compose(mesher, possible, true);
+    memset(relevant, 0, PLANE * sizeof *relevant);
+    for (int i = 0; i < LINES; i++) {
+        uint64_t open = ~((sure[i] & sure[i] >> 1) | ~(possible[i] | possible[i] >> 1));
+        relevant[i] = open | open << 1;
+    }
+    for (int step = 1; step <= ROW; step += ROW - 1) {
+        for (int end = 0; end <= step; end += step)
+            for (int i = 0; i < LINES; i++)
+                relevant[i + end] |= ~(sure[i] & sure[i + step]) & (possible[i] | possible[i + step]) &
+                                     mesher->valid[i] & mesher->valid[i + step];
+    }
+}
+
+typedef struct {
+    uint64_t samples;
+    int line, width, rows;
+} Block;
+
+typedef struct {
+    Block blocks[CHUNK];
+    VfrBox boxes[CHUNK];
+    size_t count;
+} BlockQueue;
+
+static void settle_blocks(VfrMesher *mesher, const Member *member, BlockQueue *queue) {
+    uint8_t verdicts[CHUNK];
+    double widths[] = {mesher->lattice.cell, mesher->lattice.cell};
+    vfr_judge_boxes(mesher->sampler, member->feature, widths, queue->boxes, queue->count, verdicts);
+    for (size_t b = 0; b < queue->count; b++) {
+        const Block *block = &queue->blocks[b];
+        if (verdicts[b] == VFR_UNDECIDED) continue;
+        uint64_t inside = verdicts[b] == VFR_INSIDE ? block->samples : 0;
+        for (int row = 0; row < block->rows; row++) {
+            for (int i = block->line + row * ROW, end = i + block->width; i < end; i++) {
+                member->inside[i] |= member->unknown[i] & inside;
+                member->unknown[i] &= ~block->samples;
+            }
+        }
+    }
+    queue->count = 0;
+}
+
+// The last block takes the odd sample that a tile has.
+static int block_end(int first, int size, int last) {
+    return first + size >= last ? last : first + size - 1;
+}
+
+static void judge_blocks(VfrMesher *mesher, const Member *member, int size) {
+    BlockQueue queue;
+    queue.count = 0;
+    for (int z = member->first[2], z_end; z <= member->last[2]; z = z_end + 1) {
+        z_end = block_end(z, size, member->last[2]);
+        for (int y = member->first[1], y_end; y <= member->last[1]; y = y_end + 1) {
+            y_end = block_end(y, size, member->last[1]);
+            Block block = {0, y + z * ROW - member->first_line, y_end - y + 1, z_end - z + 1};
+            uint64_t unknown = 0;
+            for (int row = 0; row < block.rows; row++)
+                for (int i = 0; i < block.width; i++) unknown |= member->unknown[block.line + row * ROW + i];
+            for (; unknown; unknown &= ~block.samples) {
+                int x = __builtin_ctzll(unknown), x_end = block_end(x, size, 63 - __builtin_clzll(unknown));
+                block.samples = bits_from_to(x, x_end);
+                queue.blocks[queue.count] = block;
+                queue.boxes[queue.count] =
+                    (VfrBox){{sample_coordinate(mesher, 0, x), sample_coordinate(mesher, 1, y),
+                              sample_coordinate(mesher, 2, z)},
+                             {sample_coordinate(mesher, 0, x_end), sample_coordinate(mesher, 1, y_end),
+                              sample_coordinate(mesher, 2, z_end)}};
+                if (++queue.count == CHUNK) settle_blocks(mesher, member, &queue);
+            }
+        }
+    }
+    settle_blocks(mesher, member, &queue);
+}
+
+static void evaluate_unknown(VfrMesher *mesher, const Member *member) {
+    size_t count = list_bits(member->unknown, member->line_count, member->first_line, mesher->names);
+    double *restrict x = mesher->coordinates[0], *restrict y = mesher->coordinates[1];
+    double *restrict z = mesher->coordinates[2];
+    const VfrTileLattice lattice = mesher->lattice;
+    for (size_t first = 0; first < count; first += CHUNK) {
+        const uint32_t *names = mesher->names + first;
+        size_t size = VFR_MIN(count - first, CHUNK);
+        float values[CHUNK];
+        for (size_t i = 0; i < vfr_padded_count(size); i++) {
+            Place place = place_of(names[i]);
+            x[i] = (lattice.corner[0] + place.at[0]) * lattice.cell;
+            y[i] = (lattice.corner[1] + place.at[1]) * lattice.cell;
+            z[i] = (lattice.corner[2] + place.at[2]) * lattice.cell;
+        }
+        vfr_evaluate(mesher->sampler, member->feature, VFR_POINT, &mesher->lattice.cell,
+                     (const double *[]){x, y, z}, (void *[]){values}, size);
+        for (size_t i = 0; i < size; i++)
+            member->inside[(names[i] >> NAME_SHIFT) - member->first_line] |= (uint64_t)(values[i] < 0)
+                                                                             << (names[i] & 63);
+    }
+    if (count) memset(member->unknown, 0, member->line_count * sizeof *member->unknown);
+}
+
+static void settle_without_evaluating(VfrMesher *mesher) {
+    Member *members = mesher->members.items;
+    size_t count = mesher->members.count, unknown = 0;
+    for (size_t m = 0; m < count; m++) {
+        solve_spans(mesher, &members[m]);
+        size_t own = count_unknown(&members[m]);
+        if (own > WORTH_LARGE_BLOCKS) judge_blocks(mesher, &members[m], 8);
+        unknown += own;
+    }
+    if (unknown < WORTH_HIDING) return;
+    uint64_t *relevant = mesher->work + 2 * PLANE;
+    if (count > 1) find_relevant(mesher, relevant);
+    for (size_t m = 0; m < count; m++) {
+        const Member *member = &members[m];
+        for (int i = 0, lines = count > 1 ? member->line_count : 0; i < lines; i++)
+            member->unknown[i] &= relevant[member->first_line + i];
+        if (count_unknown(member) > WORTH_SMALL_BLOCKS) judge_blocks(mesher, member, 4);
+    }
+}
+
+bool VFR_VARIANT(vfr_find_signs)(VfrMesher *mesher, VfrTileBuffer *buffer) {
+    (void)buffer;
+    bool is_reference = mesher->sampler->world->is_reference;
+    if (!is_reference) settle_without_evaluating(mesher);
+    for (size_t m = 0; m < mesher->members.count; m++) {
+        const Member *member = &mesher->members.items[m];
+        if (is_reference)
+            memcpy(member->unknown, mesher->valid + member->first_line,
+                   member->line_count * sizeof(uint64_t));
+        evaluate_unknown(mesher, member);
+    }
+    compose(mesher, mesher->air, false);
+    return true;
+}

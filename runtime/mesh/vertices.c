@@ -1,0 +1,201 @@
+// Second pass: a vertex on every edge with rock at one end and air at the other. It lies where the
+// air that reaches the air end starts. Members move that start in their order, each by its own
+// crossing alone, so that no member's magnitude is ever compared with another's.
+#include "runtime/mesh/bits.h"
+
+#define NO_AIR 2.0f // a start beyond the edge's end
+#define MARGIN ((float)VFR_EDGE_MARGIN / VFR_EDGE_STEPS)
+
+static size_t find_crossed_edges(VfrMesher *mesher) {
+    const uint64_t *air = mesher->air, *valid = mesher->valid;
+    uint64_t *restrict crossed = mesher->crossed;
+    for (int i = 0; i < LINES; i++) {
+        crossed[i] = (air[i] ^ air[i] >> 1) & valid[i] & valid[i] >> 1;
+        crossed[PLANE + i] = (air[i] ^ air[i + 1]) & valid[i] & valid[i + 1];
+        crossed[2 * PLANE + i] = (air[i] ^ air[i + ROW]) & valid[i] & valid[i + ROW];
+    }
+    // The three axes are counted side by side, since each sum waits on its last step.
+    uint32_t counts[3] = {0};
+    for (int i = 0; i <= LINES; i++) {
+        for (int axis = 0; axis < 3; axis++) {
+            mesher->first_vertex[axis * PLANE + i] = counts[axis];
+            counts[axis] += count_bits(crossed[axis * PLANE + i]);
+        }
+    }
+    for (int i = 0; i < PLANE; i++) {
+        mesher->first_vertex[PLANE + i] += counts[0];
+        mesher->first_vertex[2 * PLANE + i] += counts[0] + counts[1];
+    }
+    return (size_t)counts[0] + counts[1] + counts[2];
+}
+
+static uint32_t vertex_on(const VfrMesher *mesher, uint32_t name) {
+    uint32_t line = name >> NAME_SHIFT;
+    return mesher->first_vertex[line] +
+           count_bits(mesher->crossed[line] & (((uint64_t)1 << (name & 63)) - 1));
+}
+
+typedef enum {
+    MOVES_START, // the member's surface crosses the edge the same way round as the result's
+    HIDES_START, // nothing that came before the member can decide the vertex
+} Effect;
+
+// Lists the crossed edges on which a member has the effect.
+static size_t list_edges(VfrMesher *mesher, const Member *member, Effect effect) {
+    bool is_air = vfr_feature_is_air(member->feature);
+    // Air moves the start if it holds the air end alone, and hides it if it holds both ends. Rock
+    // moves it if it holds the rock end alone, and hides it if it holds the air end.
+    uint64_t flip_air_end = effect == MOVES_START && !is_air ? UINT64_MAX : 0;
+    uint64_t flip_rock_end = effect == MOVES_START && is_air ? UINT64_MAX : 0;
+    uint64_t any_rock_end = effect == HIDES_START && !is_air ? UINT64_MAX : 0;
+    const uint64_t *inside = member->inside, *air = mesher->air + member->first_line;
+    uint64_t *restrict edges = mesher->work;
+    size_t count = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        const uint64_t *crossed = mesher->crossed + axis * PLANE + member->first_line;
+        const uint64_t *beyond = inside + (axis == 2 ? ROW : axis);
+        for (int i = 0, lines = member->line_count, shift = axis == 0; i < lines; i++) {
+            uint64_t near = inside[i], far = beyond[i] >> shift, swap = (near ^ far) & air[i];
+            uint64_t air_end = far ^ swap, rock_end = near ^ swap;
+            edges[i] = crossed[i] & (air_end ^ flip_air_end) & ((rock_end ^ flip_rock_end) | any_rock_end);
+        }
+        count +=
+            list_bits(edges, member->line_count, axis * PLANE + member->first_line, mesher->names + count);
+    }
+    return count;
+}
+
+// The crossings of one member on up to CHUNK edges.
+typedef struct {
+    float position[3][CHUNK], along[3][CHUNK]; // an edge's low end, and its direction
+    float ends[2 * CHUNK], guess[CHUNK], value[CHUNK], normal[3][CHUNK], air_start[CHUNK];
+} Crossings;
+
+static inline float within(float value, float low, float high, float otherwise) {
+    return value >= low && value <= high ? value : otherwise;
+}
+
+static void evaluate_ends(VfrMesher *mesher, const Member *member, const uint32_t *names, size_t count,
+                          Crossings *restrict found) {
+    const VfrTileLattice lattice = mesher->lattice;
+    size_t padded = vfr_padded_count(count);
+    for (size_t i = 0; i < padded; i++) {
+        Place place = place_of(names[i]);
+        for (int k = 0; k < 3; k++) {
+            found->position[k][i] = (float)place.at[k];
+            found->along[k][i] = place.axis == k ? 1.0f : 0.0f;
+        }
+    }
+    for (int k = 0; k < 3; k++) {
+        double *restrict low = mesher->coordinates[k], *restrict high = low + padded;
+        for (size_t i = 0; i < padded; i++) {
+            low[i] = (lattice.corner[k] + found->position[k][i]) * lattice.cell;
+            high[i] = (lattice.corner[k] + (found->position[k][i] + found->along[k][i])) * lattice.cell;
+        }
+    }
+    const double *inputs[] = {mesher->coordinates[0], mesher->coordinates[1], mesher->coordinates[2]};
+    vfr_evaluate(mesher->sampler, member->feature, VFR_POINT, &mesher->lattice.cell, inputs,
+                 (void *[]){found->ends}, padded + count);
+}
+
+// Rounds a fraction of an edge to a whole step, so that adding it to a position is exact.
+static inline float to_step(float fraction) {
+    const float rounder = 0x1p23f / VFR_EDGE_STEPS;
+    return (fraction + rounder) - rounder;
+}
+
+static void evaluate_guesses(VfrMesher *mesher, const Member *member, size_t count,
+                             Crossings *restrict found) {
+    const VfrTileLattice lattice = mesher->lattice;
+    size_t padded = vfr_padded_count(count);
+    for (size_t i = 0; i < padded; i++) {
+        float low = found->ends[i], high = found->ends[padded + i];
+        found->guess[i] = to_step(within(low / (low - high), 0, 1, 0.5f));
+    }
+    for (int k = 0; k < 3; k++) {
+        double *restrict at = mesher->coordinates[k];
+        for (size_t i = 0; i < padded; i++)
+            at[i] = (lattice.corner[k] + (found->position[k][i] + found->along[k][i] * found->guess[i])) *
+                    lattice.cell;
+    }
+    const double *inputs[] = {mesher->coordinates[0], mesher->coordinates[1], mesher->coordinates[2]};
+    void *outputs[] = {found->value, found->normal[0], found->normal[1], found->normal[2]};
+    vfr_evaluate(mesher->sampler, member->feature, VFR_GRADIENT, &mesher->lattice.cell, inputs, outputs,
+                 count);
+}
+
+// The gradient came with a value, which gives a second step of false position for nothing. Where
+// there is no gradient, the edge's own direction serves as the normal.
+static void finish_crossings(bool is_air, size_t padded, Crossings *restrict found) {
+    float into_air = is_air ? -1.0f : 1.0f;
+    for (size_t i = 0; i < padded; i++) {
+        float low = found->ends[i], high = found->ends[padded + i], guess = found->guess[i];
+        float value = found->value[i];
+        bool beyond = (value < 0) == (low < 0);
+        float end = beyond ? 1.0f : 0.0f, end_value = beyond ? high : low;
+        float t = guess + (end - guess) * within(value / (value - end_value), 0, 1, 0);
+        t = to_step(VFR_MIN(VFR_MAX(t, MARGIN), 1 - MARGIN));
+        float outward = low < 0 ? 1.0f : -1.0f;
+        found->air_start[i] = outward * into_air > 0 ? t : 1 - t;
+
+        float x = found->normal[0][i], y = found->normal[1][i], z = found->normal[2][i];
+        float size = fabsf(x) + fabsf(y) + fabsf(z), shrink = 1 / size;
+        bool usable = size > 1e-30f && size < 1e30f;
+        x = usable ? x * shrink : found->along[0][i] * outward;
+        y = usable ? y * shrink : found->along[1][i] * outward;
+        z = usable ? z * shrink : found->along[2][i] * outward;
+        float scale = into_air / sqrtf(x * x + y * y + z * z);
+        found->normal[0][i] = x * scale, found->normal[1][i] = y * scale, found->normal[2][i] = z * scale;
+        for (int k = 0; k < 3; k++) found->position[k][i] += found->along[k][i] * t;
+    }
+}
+
+static void move_starts(VfrMesher *mesher, const Member *member, VfrVertex *restrict vertices) {
+    bool is_air = vfr_feature_is_air(member->feature);
+    float *restrict starts = mesher->air_starts.items;
+    size_t count = list_edges(mesher, member, MOVES_START);
+    Crossings found;
+    for (size_t first = 0; first < count; first += CHUNK) {
+        const uint32_t *names = mesher->names + first;
+        size_t size = VFR_MIN(count - first, CHUNK);
+        evaluate_ends(mesher, member, names, size, &found);
+        evaluate_guesses(mesher, member, size, &found);
+        finish_crossings(is_air, vfr_padded_count(size), &found);
+        for (size_t i = 0; i < size; i++) {
+            uint32_t vertex = vertex_on(mesher, names[i]);
+            if (is_air ? found.air_start[i] >= starts[vertex] : found.air_start[i] <= starts[vertex])
+                continue;
+            starts[vertex] = found.air_start[i];
+            vertices[vertex] = (VfrVertex){{found.position[0][i], found.position[1][i], found.position[2][i]},
+                                           {found.normal[0][i], found.normal[1][i], found.normal[2][i]}};
+        }
+    }
+}
+
+static void hide_starts(VfrMesher *mesher, const Member *member) {
+    float start = vfr_feature_is_air(member->feature) ? 0 : NO_AIR;
+    size_t count = list_edges(mesher, member, HIDES_START);
+    for (size_t i = 0; i < count; i++) mesher->air_starts.items[vertex_on(mesher, mesher->names[i])] = start;
+}
+
+bool VFR_VARIANT(vfr_place_vertices)(VfrMesher *mesher, VfrTileBuffer *buffer) {
+    const VfrAllocator *allocator = &mesher->sampler->world->allocator;
+    size_t count = find_crossed_edges(mesher);
+    if (!count) return true;
+    if (!VFR_RESERVE(allocator, buffer->vertices, count) ||
+        !VFR_RESERVE(allocator, mesher->air_starts, count))
+        return false;
+    float start = mesher->starts_as_air ? 0 : NO_AIR;
+    for (size_t i = 0; i < count; i++) mesher->air_starts.items[i] = start;
+    // Where all members are of one kind, none can hide a crossed edge.
+    bool is_mixed = false;
+    for (size_t m = 0; m < mesher->members.count; m++)
+        is_mixed |= vfr_feature_is_air(mesher->members.items[m].feature) == mesher->starts_as_air;
+    for (size_t m = 0; m < mesher->members.count; m++) {
+        if (is_mixed) hide_starts(mesher, &mesher->members.items[m]);
+        move_starts(mesher, &mesher->members.items[m], buffer->vertices.items);
+    }
+    buffer->mesh.vertices = buffer->vertices.items;
+    buffer->mesh.vertex_count = count;
+    return true;
+}

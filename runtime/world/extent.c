@@ -1,0 +1,98 @@
+// Starts from the whole world and cuts away what the bounds prove empty: first by slabs, which is
+// quick and enough for a shape that is aligned with the axes, then by subdivision.
+#include "runtime/world/extent.h"
+
+enum { SLABS = 16, MAX_ROUNDS = 64, MAX_LIVE_BOXES = 1 << 15, SMALL_SIDE_IN_CELLS = 256 };
+
+static const double every_width[2] = {0, VFR_WORLD_LIMIT};
+
+static double slab_plane(const VfrBox *box, int axis, int index) {
+    return index == SLABS ? box->high[axis]
+                          : box->low[axis] + (box->high[axis] - box->low[axis]) / SLABS * index;
+}
+
+// Returns whether another round is worth its cost.
+static bool shave(VfrSampler *sampler, const VfrFeature *feature, VfrBox *box) {
+    VfrBox slabs[3 * SLABS];
+    uint8_t verdicts[3 * SLABS];
+    for (int i = 0; i < 3 * SLABS; i++) {
+        int axis = i / SLABS;
+        slabs[i] = *box;
+        slabs[i].low[axis] = slab_plane(box, axis, i % SLABS);
+        slabs[i].high[axis] = slab_plane(box, axis, i % SLABS + 1);
+    }
+    vfr_judge_boxes(sampler, feature, every_width, slabs, VFR_COUNT_OF(slabs), verdicts);
+    bool shrank = false;
+    for (int axis = 0; axis < 3; axis++) {
+        int first = axis * SLABS, last = first + SLABS - 1;
+        while (first <= last && verdicts[first] == VFR_OUTSIDE) first++;
+        if (first > last) return *box = VFR_EMPTY_BOX, false;
+        while (verdicts[last] == VFR_OUTSIDE) last--;
+        box->low[axis] = slabs[first].low[axis];
+        box->high[axis] = slabs[last].high[axis];
+        shrank |=
+            last - first < SLABS * 3 / 4 && box->high[axis] - box->low[axis] > sampler->world->layout.cell;
+    }
+    return shrank;
+}
+
+static double girth(const VfrBox *box) {
+    return (box->high[0] - box->low[0]) + (box->high[1] - box->low[1]) + (box->high[2] - box->low[2]);
+}
+
+// Halves every box along each side that is longer than `side`.
+static bool split_boxes(VfrBoxList *boxes, double side, const VfrAllocator *allocator) {
+    for (int axis = 0; axis < 3; axis++) {
+        size_t count = boxes->count;
+        if (boxes->items[0].high[axis] - boxes->items[0].low[axis] <= side) continue;
+        if (!VFR_RESERVE(allocator, *boxes, 2 * count)) return false;
+        for (size_t i = 0; i < count; i++) {
+            VfrBox *lower = &boxes->items[i], *upper = &boxes->items[count + i];
+            *upper = *lower;
+            upper->low[axis] = lower->high[axis] = (lower->low[axis] + lower->high[axis]) / 2;
+        }
+        boxes->count *= 2;
+    }
+    return true;
+}
+
+// Keeps the undecided boxes that could still widen `inside`, the hull of those proven inside.
+static void sift_boxes(VfrSampler *sampler, const VfrFeature *feature, VfrBoxList *boxes, VfrBox *inside) {
+    uint8_t verdicts[1024];
+    size_t kept = 0;
+    for (size_t first = 0; first < boxes->count; first += sizeof verdicts) {
+        size_t count = VFR_MIN(boxes->count - first, sizeof verdicts);
+        vfr_judge_boxes(sampler, feature, every_width, boxes->items + first, count, verdicts);
+        for (size_t i = 0; i < count; i++) {
+            const VfrBox *box = &boxes->items[first + i];
+            if (verdicts[i] == VFR_INSIDE) vfr_box_include(inside, box);
+            if (verdicts[i] == VFR_UNDECIDED && !vfr_box_holds(inside, box)) boxes->items[kept++] = *box;
+        }
+    }
+    boxes->count = kept;
+}
+
+static bool subdivide(VfrSampler *sampler, const VfrFeature *feature, VfrBox *extent) {
+    const VfrAllocator *allocator = &sampler->world->allocator;
+    VfrBoxList *live = &sampler->boxes;
+    VfrBox inside = VFR_EMPTY_BOX;
+    live->count = 0;
+    if (!VFR_PUSH(allocator, *live, *extent)) return false;
+    while (live->count && live->count <= MAX_LIVE_BOXES) {
+        double side = vfr_box_longest_side(&live->items[0]) / 2, before = girth(extent);
+        if (!split_boxes(live, side, allocator)) return false;
+        sift_boxes(sampler, feature, live, &inside);
+        *extent = inside;
+        for (size_t i = 0; i < live->count; i++) vfr_box_include(extent, &live->items[i]);
+        bool settled = girth(extent) > 0.75 * before && side < vfr_box_longest_side(extent) / 6;
+        if (side < sampler->world->layout.cell || (settled && !vfr_reaches_world_limit(extent))) break;
+    }
+    return true;
+}
+
+bool vfr_find_extent(VfrSampler *sampler, const VfrFeature *feature, VfrBox *extent) {
+    *extent = VFR_WHOLE_WORLD;
+    for (int round = 0; round < MAX_ROUNDS && shave(sampler, feature, extent); round++) continue;
+    return vfr_box_longest_side(extent) <= SMALL_SIDE_IN_CELLS * sampler->world->layout.cell ||
+           subdivide(sampler, feature, extent);
+}

@@ -1,0 +1,46 @@
+// One thread's means of asking a world's features about points and boxes, whichever back end runs
+// them. Unless it says otherwise, a function here needs the runtime's floating-point mode.
+#ifndef VFR_WORLD_SAMPLER_H
+#define VFR_WORLD_SAMPLER_H
+
+#include "runtime/world/world.h"
+
+typedef VFR_ARRAY(VfrBox) VfrBoxList;
+
+typedef struct {
+    const VfrWorld *world;
+    void *scratch;
+    VfrIndexList found; // features, as the last search left them
+    VfrBoxList boxes;
+    uint64_t field_evaluations;
+} VfrSampler;
+
+// NULL if memory runs out.
+VfrSampler *vfr_sampler_create(const VfrWorld *world);
+void vfr_sampler_destroy(VfrSampler *sampler);
+
+static inline size_t vfr_padded_count(size_t count) {
+    return (count + VFR_MAX_LANES - 1) / VFR_MAX_LANES * VFR_MAX_LANES;
+}
+
+// Runs one of a feature's evaluators. The arrays must have room for the padded count.
+void vfr_evaluate(VfrSampler *sampler, const VfrFeature *feature, VfrEvaluator evaluator,
+                  const double *settings, const double *const *inputs, void *const *outputs, size_t count);
+
+typedef enum { VFR_OUTSIDE, VFR_INSIDE, VFR_UNDECIDED } VfrVerdict;
+
+// Judges boxes by the feature's bounds, for every filter width from widths[0] to widths[1].
+void vfr_judge_boxes(VfrSampler *sampler, const VfrFeature *feature, const double widths[2],
+                     const VfrBox *boxes, size_t count, uint8_t *verdicts);
+
+// Leaves in `found` the features whose extents touch the box, in no stated order.
+bool vfr_find_features(VfrSampler *sampler, const VfrBox *box);
+
+// Puts `found` in order of composition, and drops the features that provably make no surface in
+// the box. Returns whether the box is air where none of the rest is.
+bool vfr_cull_features(VfrSampler *sampler, const VfrBox *box, double width);
+
+// Whether a point is air. Sets the floating-point mode itself. False if memory runs out.
+bool vfr_query_point(VfrSampler *sampler, const double point[3], bool *is_air);
+
+#endif

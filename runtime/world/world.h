@@ -1,0 +1,39 @@
+// A module laid out for one seed, and ready to be evaluated. It does not change once it is made,
+// so any number of threads may read it, each through a sampler of its own.
+#ifndef VFR_WORLD_WORLD_H
+#define VFR_WORLD_WORLD_H
+
+#include "runtime/base/pool.h"
+#include "runtime/interpreter/interpreter.h"
+#include "runtime/layout/layout.h"
+#include "runtime/world/index.h"
+
+typedef struct {
+    const VfrModule *module;        // must outlive the world
+    const VfrNativeKernel *natives; // one for each kernel; NULL to interpret them
+    VfrOverrides overrides;
+    unsigned lanes;    // limits the runtime's own vector width; 0 for the processor's
+    bool is_reference; // evaluate every lattice point, with no spans or culling
+    VfrPool *pool;     // shares the work of making the world
+    VfrAllocator allocator;
+} VfrWorldDefinition;
+
+typedef struct {
+    const VfrModule *module;
+    const VfrNativeKernel *natives;
+    VfrRoutine *routines; // VFR_EVALUATOR_COUNT for each kernel, if there are no natives
+    size_t scratch_size;
+    VfrInstructionSet instruction_set;
+    bool is_reference;
+    VfrLayout layout;
+    VfrBox *extents; // for each feature, a box outside which it is proven absent
+    VfrIndex index;  // of the extents
+    VfrAllocator allocator;
+    VfrArena arena;
+} VfrWorld;
+
+// Returns NULL and sets `error` on failure.
+VfrWorld *vfr_world_create(const VfrWorldDefinition *definition, VfrError *error);
+void vfr_world_destroy(VfrWorld *world);
+
+#endif
