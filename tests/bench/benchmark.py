@@ -70,9 +70,13 @@ def figures(seeds: list[Results]) -> Iterator[Figure]:
         yield Figure(f"{at} cached compile, ms", at_most=10, values=each(warm, "compile_cpu_ms"))
     yield Figure("Own quadric: evaluations a vertex", at_most=4, values=evaluations("quadric 1"))
     yield Figure("Own quadric: warm meshing, ms", values=each("quadric 1"))
-    yield Figure("Scale 10 against scale 1, time", at_most=12, values=over(each("warm 10"), each("warm 1")))
+    # Ten times the chambers is only roughly ten times the wall, so the cost is given both ways.
+    times = over(each("warm 10"), each("warm 1"))
     triangles = over(each("warm 10", "triangles"), each("warm 1", "triangles"))
+    tenfold = [10 * ratio for ratio in over(times, triangles)]
     yield Figure("Scale 10 against scale 1, triangles", values=triangles)
+    yield Figure("Scale 10 against scale 1, time", at_most=12, values=times)
+    yield Figure("Ten times the triangles, time", at_most=12, values=tenfold)
     yield Figure("Emit at scale 10, peak MB", at_most=200, values=each("emit 10", "peak_mb"))
     yield Figure("Emit at scale 10, all threads, ms", values=each("emit 10", "process_cpu_ms"))
     yield Figure("Interpreter against JIT, time", values=over(each("interpreter 1"), each("warm 1")))
