@@ -31,6 +31,7 @@ find_package(Threads REQUIRED)
 
 add_subdirectory(runtime)
 if(VFR_BUILD_COMPILER)
+  add_subdirectory(lang)
   add_subdirectory(compiler)
   if(VFR_BUILD_TESTS)
     enable_testing()

@@ -53,7 +53,7 @@ typedef struct {
     uint8_t detail;
     uint32_t operand;
     uint32_t first_child, child_count; // a range of the module's `children`
-    VfrSite site;
+    VfrSite site; // none within the standard library, so that errors point at the user's call
 } VfrLayoutNode;
 
 // Arguments arrive in the first slots.
@@ -62,18 +62,13 @@ typedef struct {
 } VfrLayoutFunction;
 
 typedef struct {
-    const char *name; // relative to the recipe's folder
-    bool is_library;  // errors point past these files, at the user's call
-} VfrSourceFile;
-
-typedef struct {
     const char *name;
     const char **texts;
-    VfrSourceFile *files;
+    const char **files; // that sites refer to, relative to the recipe's folder
     double *constants;
     VfrLayoutNode *nodes;
     uint32_t *children;
-    VfrLayoutFunction *functions; // the last is the main one
+    VfrLayoutFunction *functions; // the first is the main one
     VfrProgram *programs;         // from wide numbers to one wide number
     VfrKernel *kernels;
     uint32_t text_count, file_count, constant_count, node_count, function_count, program_count, kernel_count;

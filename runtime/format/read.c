@@ -158,11 +158,8 @@ static void read_tables(Reader *reader, VfrModule *module) {
     module->name = read_text(reader);
     module->texts = (const char **)read_array(reader, &module->text_count, sizeof *module->texts);
     for (uint32_t i = 0; i < module->text_count; i++) module->texts[i] = read_text(reader);
-    module->files = read_array(reader, &module->file_count, sizeof *module->files);
-    for (uint32_t i = 0; i < module->file_count; i++) {
-        module->files[i].name = read_text(reader);
-        module->files[i].is_library = read_below(reader, 2, "file");
-    }
+    module->files = (const char **)read_array(reader, &module->file_count, sizeof *module->files);
+    for (uint32_t i = 0; i < module->file_count; i++) module->files[i] = read_text(reader);
     module->constants = read_array(reader, &module->constant_count, sizeof *module->constants);
     for (uint32_t i = 0; i < module->constant_count; i++) module->constants[i] = read_constant(reader);
 }

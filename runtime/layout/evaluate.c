@@ -16,12 +16,8 @@ static uint32_t child(const Machine *machine, const VfrLayoutNode *node, uint32_
     return machine->module->children[node->first_child + index];
 }
 
-static bool is_users(const Machine *machine, const VfrLayoutNode *node) {
-    return node->site.line && !machine->module->files[node->site.file].is_library;
-}
-
 VfrSite vfr_machine_site(const Machine *machine, const VfrLayoutNode *node) {
-    return is_users(machine, node) ? node->site : machine->user_site;
+    return node->site.line ? node->site : machine->user_site;
 }
 
 // Pays for `count` more values, on the stack or in a list.
@@ -198,7 +194,7 @@ static void blame_argument(Machine *machine, const VfrLayoutNode *call) {
     machine->blamed = 0;
     if (!blamed || blamed > call->child_count) return;
     const VfrLayoutNode *argument = &machine->module->nodes[child(machine, call, blamed - 1)];
-    if (is_users(machine, argument)) machine->error->site = argument->site;
+    if (argument->site.line) machine->error->site = argument->site;
     if (argument->op == VFR_LAYOUT_LOCAL) machine->blamed = argument->operand + 1;
 }
 

@@ -120,7 +120,7 @@ bool vfr_layout_run(VfrLayout *layout, const VfrModule *module, const VfrOverrid
     *layout = (VfrLayout){.seed = overrides->has_seed ? overrides->seed : 0,
                           .cell = overrides->cell != 0 ? overrides->cell : VFR_DEFAULT_CELL,
                           .bounds = VFR_WHOLE_WORLD};
-    const VfrLayoutFunction *main = &module->functions[module->function_count - 1];
+    const VfrLayoutFunction *main = &module->functions[0];
     if (main->slot_count > 2ull * module->node_count)
         return VFR_FAIL(error, VFR_ERROR_FORMAT, "the compiled recipe has more names than it uses");
     Machine machine = {module,      overrides, allocator, layout, error, .lists.allocator = *allocator,

@@ -1,0 +1,142 @@
+// vfrc emit: streams tiles into a mesh file as they are made, or writes the compiled recipe.
+#include "compiler/cli/job.h"
+#include "compiler/export/mesh_file.h"
+#include "compiler/export/output_file.h"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { BAR_WIDTH = 40, BAR_INTERVAL_MS = 100 };
+
+typedef struct {
+    MeshFile *file;
+    size_t done, total;
+    double next_bar_ms; // infinite if stderr is not a terminal
+    bool shows_bar;
+} Emitter;
+
+static void show_progress(Emitter *emitter) {
+    double now = clock_ms(false);
+    if (now < emitter->next_bar_ms) return;
+    char bar[BAR_WIDTH + 1] = "";
+    memset(bar, '#', BAR_WIDTH * emitter->done / emitter->total);
+    fprintf(stderr, "\r[%-*s] %3zu%% of %zu tiles", BAR_WIDTH, bar, 100 * emitter->done / emitter->total,
+            emitter->total);
+    emitter->next_bar_ms = now + BAR_INTERVAL_MS;
+    emitter->shows_bar = true;
+}
+
+static bool add_tile(void *context, const VfrTileMesh *mesh, VfrError *error) {
+    Emitter *emitter = context;
+    emitter->done++;
+    show_progress(emitter);
+    return !mesh->triangle_count || mesh_file_add(emitter->file, mesh, error);
+}
+
+typedef LIST(char) Text;
+
+static void append_text(Arena *arena, Text *text, const char *more) {
+    for (; *more; more++) APPEND(arena, *text, *more);
+}
+
+// Make has no way to write some characters, and a name that it would misread is refused.
+static bool append_path(Arena *arena, Text *text, const char *path) {
+    for (const char *next = path; *next; next++) {
+        append_text(arena, text, *next == '$' ? "$" : strchr(" #:", *next) ? "\\" : "");
+        APPEND(arena, *text, *next);
+    }
+    return !strpbrk(path, "\n\r\t;=|\\");
+}
+
+// Each import is a target of its own too, so that make goes on when one is removed.
+static bool write_dependencies(Job *job) {
+    const Options *options = &job->options;
+    const Sources *sources = &job->session.sources;
+    Arena *arena = &job->session.arena;
+    if (!options->dependency_file) return true;
+    Text rule = {0};
+    bool fits = append_path(arena, &rule, options->output);
+    append_text(arena, &rule, ": ");
+    fits &= append_path(arena, &rule, options->operand);
+    for (int as_target = 0; as_target < 2; as_target++) {
+        for (size_t i = 1; i < sources->count; i++) {
+            if (sources->items[i]->kind != SOURCE_FILE) continue;
+            append_text(arena, &rule, as_target ? "" : " ");
+            fits &= append_path(arena, &rule, sources->items[i]->path);
+            append_text(arena, &rule, as_target ? ":\n" : "");
+        }
+        append_text(arena, &rule, as_target ? "" : "\n");
+    }
+    VfrError error;
+    if (!fits)
+        output_file_fail(options->dependency_file, VFR_ERROR_SYSTEM,
+                         "a path holds a character that make cannot read", &error);
+    return (fits && output_file_replace(options->dependency_file, rule.items, rule.count, &error)) ||
+           job_fail(job, &error);
+}
+
+static bool is_same_file(const char *path, const char *other) {
+    struct stat a, b;
+    return !strcmp(path, other) || (!stat(path, &a) && !stat(other, &b) && S_ISREG(a.st_mode) &&
+                                    a.st_dev == b.st_dev && a.st_ino == b.st_ino);
+}
+
+static bool spares_inputs(Job *job, const char *output) {
+    const Sources *sources = &job->session.sources;
+    bool clashes = is_same_file(output, job->options.operand) ||
+                   (output != job->options.output && is_same_file(output, job->options.output));
+    for (size_t i = 0; i < sources->count; i++)
+        clashes |= sources->items[i]->kind == SOURCE_FILE && is_same_file(output, sources->items[i]->path);
+    VfrError error;
+    return !clashes ||
+           output_file_fail(output, VFR_ERROR_SYSTEM, "this command also reads or writes it", &error) ||
+           job_fail(job, &error);
+}
+
+static bool emit_module(Job *job) {
+    const Options *options = &job->options;
+    size_t shapes;
+    VfrError error;
+    if (!job_check_layout(job, &shapes) || !write_dependencies(job)) return false;
+    if (!output_file_replace(options->output, job->bytes.items, job->bytes.count, &error))
+        return job_fail(job, &error);
+    report_number(job, "bytes", (double)job->bytes.count);
+    if (!options->json)
+        printf("%s: %zu bytes, %u kernels\n", options->output, job->bytes.count, job->module.kernel_count);
+    return true;
+}
+
+static bool emit_mesh(Job *job) {
+    const Options *options = &job->options;
+    if (!job_start_back_end(job) || !job_make_world(job) || !job_plan(job)) return false;
+    MeshFileOptions file = {options->output, .name = job->module.name, .cell = job->world->layout.cell};
+    if (job->plan.tiles.count) file.box = job->plan.box;
+    mesh_format_of(options->output, &file.format);
+    VfrError error;
+    VfrBakeReport mesh;
+    Emitter emitter = {mesh_file_begin(&file, &error), .total = job->plan.tiles.count,
+                       .next_bar_ms = isatty(STDERR_FILENO) ? 0 : INFINITY};
+    if (!emitter.file) return job_fail(job, &error);
+    bool done = vfr_bake(job->world, &job->plan, job->pool, add_tile, &emitter, &mesh, &error);
+    if (emitter.shows_bar) fputs("\r\033[K", stderr);
+    // With no other thread left, holding back signals while the file is put in place holds back all.
+    vfr_pool_destroy(job->pool);
+    job->pool = NULL;
+    if (!(done ? write_dependencies(job) : job_fail(job, &error)))
+        return mesh_file_abandon(emitter.file), false;
+    if (!mesh_file_finish(emitter.file, &error)) return job_fail(job, &error);
+    report_mesh(job, &mesh);
+    if (!options->json)
+        printf("%s: %llu triangles, %llu vertices, in %.2f s\n", options->output,
+               (unsigned long long)mesh.triangles, (unsigned long long)mesh.vertices,
+               (clock_ms(false) - job->start_ms) / 1000);
+    return true;
+}
+
+bool run_emit(Job *job) {
+    const Options *options = &job->options;
+    if (!job_load_module(job) || !spares_inputs(job, options->output) ||
+        (options->dependency_file && !spares_inputs(job, options->dependency_file)))
+        return false;
+    return is_module_path(options->output) ? emit_module(job) : emit_mesh(job);
+}

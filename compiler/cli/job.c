@@ -1,0 +1,133 @@
+#include "compiler/cli/job.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+enum { MAX_INPUT_BYTES = 256 << 20 };
+
+static const VfrAllocator c_library = {0};
+
+bool job_fail_at(Job *job, DiagnosticCode code, VfrSite site, const char *message) {
+    Session *session = &job->session;
+    Span span = {0};
+    if (job->is_from_source) {
+        Location location = {session->sources.items[0], 1, 1, 0};
+        for (size_t i = 0, file = 0; site.line && i < session->sources.count; i++)
+            if (session->sources.items[i]->kind != SOURCE_LIBRARY && file++ == site.file)
+                location = (Location){session->sources.items[i], site.line, site.column, site.length};
+        if (site.line || code != E_SYSTEM) span = source_span_at(location);
+    }
+    Diagnostic *diagnostic = diagnose(&session->diagnostics, code, span, "%s", message);
+    if (!job->is_from_source && site.line)
+        diagnostic->note =
+            arena_format(&session->arena, "`%s` was compiled from %s:%u:%u", job->options.operand,
+                         job->module.files[site.file], site.line, site.column);
+    return false;
+}
+
+bool job_fail(Job *job, const VfrError *error) {
+    static const DiagnosticCode codes[] = {
+        [VFR_ERROR_MEMORY] = E_SYSTEM,
+        [VFR_ERROR_FORMAT] = E_COMPILED_FILE,
+        [VFR_ERROR_REQUIREMENT] = E_REQUIREMENT,
+        [VFR_ERROR_ARITHMETIC] = E_ARITHMETIC,
+        [VFR_ERROR_LIMIT] = E_LIMIT,
+        [VFR_ERROR_UNBOUNDED] = E_UNBOUNDED,
+        [VFR_ERROR_SYSTEM] = E_SYSTEM,
+    };
+    if (error->status != VFR_ERROR_FORMAT)
+        return job_fail_at(job, codes[error->status], error->site, error->message);
+    return job_fail_at(
+        job, E_COMPILED_FILE, error->site,
+        arena_format(&job->session.arena, "cannot load `%s`: %s", job->options.operand, error->message));
+}
+
+bool job_load_module(Job *job) {
+    Session *session = &job->session;
+    const Options *options = &job->options;
+    size_t length;
+    char *text = read_file(&session->arena, options->operand, MAX_INPUT_BYTES, &length);
+    if (!text) {
+        diagnose(&session->diagnostics, E_UNREADABLE, (Span){0}, "cannot read `%s`: %s", options->operand,
+                 strerror(errno));
+        return false;
+    }
+    job->is_from_source = !vfr_is_module(text, length) && !is_module_path(options->operand);
+    job->bytes = (Bytes){(uint8_t *)text, length, length};
+    if (!job->is_from_source && options->assignments.count)
+        return job_fail_at(job, E_COMPILED_FILE, (VfrSite){0},
+                           "a compiled recipe's params are fixed; give -D when you compile it");
+    if (job->is_from_source &&
+        !compile_recipe(session, (SourceText){options->operand, text, length}, options->assignments.items,
+                        options->assignments.count, &job->bytes))
+        return false;
+    VfrError error;
+    return vfr_module_read(&job->module, job->bytes.items, job->bytes.count, &c_library, &error) ||
+           job_fail(job, &error);
+}
+
+bool job_check_layout(Job *job, size_t *shape_count) {
+    VfrLayout layout;
+    VfrError error;
+    bool done = vfr_layout_run(&layout, &job->module, &job->options.overrides, &c_library, &error);
+    *shape_count = layout.features.count;
+    vfr_layout_free(&layout, &c_library);
+    return done || job_fail(job, &error);
+}
+
+static const char *cache_folder(Arena *arena) {
+    const char *own = getenv("VFR_CACHE"), *shared = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
+    if (own && *own) return own;
+    if (shared && *shared == '/') return arena_format(arena, "%s/vfr", shared);
+    return home && *home == '/' ? arena_format(arena, "%s/.cache/vfr", home) : NULL;
+}
+
+bool job_start_back_end(Job *job) {
+    const Options *options = &job->options;
+    VfrError error;
+    if (options->back_end == BACK_END_JIT) {
+        JitOptions jit = {options->lanes, options->workers,
+                          options->no_cache ? NULL : cache_folder(&job->session.arena)};
+        job->jit = jit_create(job->module.kernels, job->module.kernel_count, &jit, &error);
+        if (!job->jit) return job_fail(job, &error);
+    }
+    job->pool = vfr_pool_create(options->workers, &c_library, &error);
+    return job->pool || job_fail(job, &error);
+}
+
+static void release_world(Job *job) {
+    if (job->world) vfr_plan_free(&job->plan, job->world);
+    vfr_world_destroy(job->world);
+    job->plan = (VfrPlan){0};
+    job->world = NULL;
+}
+
+bool job_make_world(Job *job) {
+    const Options *options = &job->options;
+    VfrWorldDefinition definition = {
+        &job->module,   job->jit ? jit_kernels(job->jit) : NULL, options->overrides,
+        options->lanes, options->back_end == BACK_END_REFERENCE, job->pool,
+        c_library};
+    VfrError error;
+    release_world(job);
+    job->world = vfr_world_create(&definition, &error);
+    return job->world || job_fail(job, &error);
+}
+
+bool job_plan(Job *job) {
+    const VfrLayout *layout = &job->world->layout;
+    VfrError error;
+    if (!layout->features.count)
+        return job_fail_at(job, E_NO_SURFACE, layout->site,
+                           "there is nothing to mesh, as the recipe has no features");
+    return vfr_plan_tiles(&job->plan, job->world, &job->options.selection, &error) || job_fail(job, &error);
+}
+
+void job_release(Job *job) {
+    release_world(job);
+    vfr_pool_destroy(job->pool);
+    if (job->jit) jit_destroy(job->jit);
+    vfr_module_free(&job->module);
+    cJSON_Delete(job->result);
+    session_end(&job->session);
+}

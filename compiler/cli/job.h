@@ -1,0 +1,53 @@
+// One run of a command, and the steps that commands share. A step that fails leaves a diagnostic.
+#ifndef VFR_COMPILER_CLI_JOB_H
+#define VFR_COMPILER_CLI_JOB_H
+
+#include "compiler/cli/options.h"
+#include "compiler/jit/jit.h"
+#include "compiler/module/module.h"
+#include "runtime/bake/bake.h"
+
+#include <cJSON.h>
+
+struct Job {
+    Options options;
+    Session session;
+    cJSON *result; // what --json prints
+    Bytes bytes;   // of the .vfr, through which every command goes
+    VfrModule module;
+    bool is_from_source;
+    double start_ms;
+    Jit *jit;
+    VfrPool *pool;
+    VfrWorld *world;
+    VfrPlan plan;
+};
+
+bool job_load_module(Job *job);
+// Lays the module out, to find what is wrong with it, and gives the number of shapes.
+bool job_check_layout(Job *job, size_t *shape_count);
+bool job_start_back_end(Job *job);
+// These two replace the world and the plan of an earlier call.
+bool job_make_world(Job *job);
+bool job_plan(Job *job);
+void job_release(Job *job);
+
+// Turns the runtime's error into a diagnostic, and is false.
+bool job_fail(Job *job, const VfrError *error);
+bool job_fail_at(Job *job, DiagnosticCode code, VfrSite site, const char *message);
+
+// report.c
+void report_number(Job *job, const char *name, double number);
+void report_mesh(Job *job, const VfrBakeReport *mesh);
+void report_outcome(Job *job, bool done);
+double clock_ms(bool of_processor); // processor time is the whole process's, from its start
+
+// The commands.
+bool run_check(Job *job);
+bool run_emit(Job *job);
+bool run_bench(Job *job);
+bool run_query(Job *job);
+bool run_dump(Job *job);
+bool run_explain(Job *job);
+
+#endif

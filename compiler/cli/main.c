@@ -1,0 +1,46 @@
+// vfrc: picks the command, runs it and reports.
+#include "compiler/cli/job.h"
+
+#include <errno.h>
+#include <signal.h>
+
+enum { ON_RECIPE = TAKES_RECIPE | TAKES_JSON, MESHES = ON_RECIPE | TAKES_BACK_END | TAKES_SELECTION };
+
+static const Command commands[] = {
+    {"check", "RECIPE", "Check a recipe's types, units and requirements",
+     "A .vfr is accepted wherever a recipe is.", ON_RECIPE, run_check},
+    {"emit", "RECIPE -o FILE", "Write a mesh, or the compiled recipe",
+     "The file appears whole or not at all.\nglTF is Y-up; the other formats keep the recipe's frame, with Z "
+     "up.",
+     MESHES | TAKES_OUTPUT, run_emit},
+    {"bench", "RECIPE", "Time compiling and meshing",
+     "The whole mesh is made in memory, and no file is written.", MESHES | TAKES_RUNS, run_bench},
+    {"query", "RECIPE", "Say what is at each of some points",
+     "Reads lines of `x y z`, in metres, and answers each\nwith a line that says `air` or `rock`.",
+     ON_RECIPE | TAKES_BACK_END, run_query},
+    {"dump", "RECIPE", "Print what a recipe compiles to",
+     "That is its kernels' IR, its layout program, LLVM's IR or\nassembly.", TAKES_RECIPE | TAKES_STAGE,
+     run_dump},
+    {"explain", "[CODE]", "Explain a diagnostic's code, such as E0203", "With no code, lists them all.", 0,
+     run_explain},
+};
+
+int main(int count, char **arguments) {
+    signal(SIGXFSZ, SIG_IGN); // so that a limit on a file's size is an error like a full disk
+    Job job = {.start_ms = clock_ms(false)};
+    session_start(&job.session);
+    int status =
+        parse_options(&job.options, commands, COUNT_OF(commands), count, arguments, &job.session.arena);
+    if (status < 0) {
+        job.result = cJSON_CreateObject();
+        bool done = job.options.command->run(&job);
+        report_outcome(&job, done);
+        status = done ? 0 : EXIT_BAD_INPUT;
+    }
+    if (fflush(stdout) != 0 || ferror(stdout)) {
+        fprintf(stderr, "error[E%04d]: cannot write the standard output: %s\n", E_SYSTEM, strerror(errno));
+        status = EXIT_BAD_INPUT;
+    }
+    job_release(&job);
+    return status;
+}

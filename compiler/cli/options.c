@@ -1,0 +1,239 @@
+// One table gives the options' parsing, their help and which commands take them.
+#include "compiler/cli/options.h"
+
+#include "compiler/export/mesh_file.h"
+#include "lang/check/units.h"
+
+#include <errno.h>
+#include <getopt.h>
+#include <stdlib.h>
+#include <strings.h>
+#include <unistd.h>
+
+const char *const back_end_names[] = {"jit", "interp", "reference", NULL};
+static const char *const stage_names[] = {"ir", "layout", "llvm", "asm", NULL};
+
+typedef enum {
+    DEFINE,
+    SEED,
+    CELL,
+    OUTPUT,
+    DEPFILE,
+    REGION,
+    SHARD,
+    RUNS,
+    STAGE,
+    BACKEND,
+    WORKERS,
+    LANES,
+    NO_CACHE,
+    JSON,
+    HELP
+} OptionId;
+
+static const struct {
+    const char *name;
+    char letter;
+    unsigned set;
+    const char *value, *help;
+} table[] = {
+    [DEFINE] = {"define", 'D', TAKES_RECIPE, "NAME=VALUE", "Set a `param`, as in -D depth=3m"},
+    [SEED] = {"seed", 0, TAKES_RECIPE, "N", "Use this seed: a whole number, 0 or more"},
+    [CELL] = {"cell", 0, TAKES_RECIPE, "LENGTH", "Use this lattice spacing, with its unit, as in 50cm"},
+    [OUTPUT] = {"output", 'o', TAKES_OUTPUT, "FILE", "Write this .glb, .obj, .ply, .stl or .vfr file"},
+    [DEPFILE] = {"depfile", 0, TAKES_OUTPUT, "FILE",
+                 "Also write the files that were read, as a rule for make"},
+    [REGION] = {"region", 0, TAKES_SELECTION, "X0,Y0,Z0,X1,Y1,Z1",
+                "Only the tiles that touch this box, in metres"},
+    [SHARD] = {"shard", 0, TAKES_SELECTION, "K/N", "Only the Kth of N disjoint parts, from 1"},
+    [RUNS] = {"runs", 0, TAKES_RUNS, "N", "Mesh N times, from 1, and report the fastest"},
+    [STAGE] = {"stage", 0, TAKES_STAGE, "NAME", "Print ir (the default), layout, llvm or asm"},
+    [BACKEND] = {"backend", 0, TAKES_BACK_END, "NAME", "Evaluate by jit (the default), interp or reference"},
+    [WORKERS] = {"workers", 0, TAKES_BACK_END, "N",
+                 "Use N threads, from 1 to 256; one for each core unless set"},
+    [LANES] = {"lanes", 0, TAKES_BACK_END | TAKES_STAGE, "N",
+               "Use vectors of 4, 8 or 16 lanes; the widest unless set"},
+    [NO_CACHE] = {"no-cache", 0, TAKES_BACK_END, NULL, "Neither read nor write compiled kernels"},
+    [JSON] = {"json", 0, TAKES_JSON, NULL, "Print the result as one JSON object"},
+    [HELP] = {"help", 'h', ~0u, NULL, "Show this text"},
+};
+
+static int bad_usage(const Options *options, Arena *arena, const char *format, ...) PRINTF_LIKE(3);
+
+static int bad_usage(const Options *options, Arena *arena, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    const char *message = arena_format_list(arena, format, arguments);
+    va_end(arguments);
+    fprintf(stderr, "error: %s\nSee `vfrc %s%s--help`.\n", printable_text(arena, message, strlen(message)),
+            options->command ? options->command->name : "", options->command ? " " : "");
+    return EXIT_BAD_USAGE;
+}
+
+static void print_overview(const Command *commands, size_t count, FILE *out) {
+    fputs("vfrc compiles .cave recipes and meshes them.\n\nusage: vfrc COMMAND [OPTION]...\n\n", out);
+    for (size_t i = 0; i < count; i++) fprintf(out, "  %-9s %s\n", commands[i].name, commands[i].summary);
+    fputs("\n`vfrc COMMAND --help` gives a command's options, and `vfrc --version` the version.\n"
+          "Exit status: 0 done, 1 bad input or a failed check, 2 bad usage.\n",
+          out);
+}
+
+static void print_help(const Command *command, Arena *arena) {
+    printf("usage: vfrc %s %s [OPTION]...\n\n%s. %s\n\n", command->name, command->operand, command->summary,
+           command->details);
+    for (size_t i = 0; i < COUNT_OF(table); i++) {
+        if (!(table[i].set & command->takes) && i != HELP) continue;
+        const char *letter = table[i].letter ? arena_format(arena, "-%c,", table[i].letter) : "";
+        printf("  %-3s --%-25s %s\n", letter,
+               arena_format(arena, "%s %s", table[i].name, table[i].value ? table[i].value : ""),
+               table[i].help);
+    }
+}
+
+// Returns what follows the number, or NULL.
+static const char *parse_whole(const char *text, uint64_t least, uint64_t most, uint64_t *number) {
+    char *end;
+    errno = 0;
+    *number = strtoull(text, &end, 10);
+    return *text >= '0' && *text <= '9' && !errno && *number >= least && *number <= most ? end : NULL;
+}
+
+static bool parse_count(const char *text, unsigned least, unsigned most, unsigned *count) {
+    uint64_t number;
+    const char *end = parse_whole(text, least, most, &number);
+    *count = (unsigned)number;
+    return end && !*end;
+}
+
+static bool parse_choice(const char *text, const char *const *names, unsigned *choice) {
+    for (*choice = 0; names[*choice]; ++*choice)
+        if (!strcmp(names[*choice], text)) return true;
+    return false;
+}
+
+static bool parse_length(const char *text, double *metres) {
+    char *end;
+    double number = strtod(text, &end);
+    const Unit *unit = unit_find(end + strspn(end, " "));
+    if (!unit || !dimensions_equal(unit->dimension, LENGTH)) return false;
+    *metres = number * unit->times / unit->per;
+    return *metres > 0 && isfinite(*metres);
+}
+
+// Either pair of opposite corners will do.
+static bool parse_region(const char *text, VfrBox *region) {
+    *region = VFR_EMPTY_BOX;
+    for (int i = 0; i < 6; i++) {
+        char *end;
+        double number = strtod(text, &end);
+        if (end == text || !isfinite(number) || *end != (i < 5 ? ',' : '\0')) return false;
+        region->low[i % 3] = fmin(region->low[i % 3], number);
+        region->high[i % 3] = fmax(region->high[i % 3], number);
+        text = end + 1;
+    }
+    return true;
+}
+
+static bool parse_shard(const char *text, VfrSelection *selection) {
+    uint64_t shard;
+    const char *slash = parse_whole(text, 1, UINT32_MAX, &shard);
+    selection->shard = (uint32_t)shard - 1;
+    return slash && *slash == '/' &&
+           parse_count(slash + 1, (unsigned)shard, UINT32_MAX, &selection->shard_count);
+}
+
+bool is_module_path(const char *path) {
+    const char *ending = strrchr(path, '.');
+    return ending && !strcasecmp(ending, ".vfr");
+}
+
+static bool apply_option(Options *options, OptionId id, const char *value, Arena *arena) {
+    MeshFormat format;
+    const char *end;
+    switch (id) {
+    case DEFINE: APPEND(arena, options->assignments, value); return value[0] != '=' && strchr(value, '=');
+    case SEED:
+        options->overrides.has_seed = true;
+        return (end = parse_whole(value, 0, UINT64_MAX, &options->overrides.seed)) && !*end;
+    case CELL: return parse_length(value, &options->overrides.cell);
+    case OUTPUT: options->output = value; return is_module_path(value) || mesh_format_of(value, &format);
+    case DEPFILE: options->dependency_file = value; return true;
+    case REGION: options->selection.region = &options->region; return parse_region(value, &options->region);
+    case SHARD: return parse_shard(value, &options->selection);
+    case RUNS: return parse_count(value, 1, 1000000, &options->runs);
+    case STAGE: return parse_choice(value, stage_names, &options->stage);
+    case BACKEND: return parse_choice(value, back_end_names, &options->back_end);
+    case WORKERS: return parse_count(value, 1, VFR_MAX_WORKERS, &options->workers);
+    case LANES: return parse_count(value, 4, 16, &options->lanes) && !(options->lanes & (options->lanes - 1));
+    case NO_CACHE: options->no_cache = true; return true;
+    default: options->json = true; return true;
+    }
+}
+
+static int unknown_option(const Options *options, const char *text, Arena *arena) {
+    Suggestion suggestion = {
+        .word = arena_copy(arena, text + strspn(text, "-"), strcspn(text + strspn(text, "-"), "="))};
+    for (size_t i = 0; i < COUNT_OF(table); i++) suggestion_consider(&suggestion, table[i].name);
+    return bad_usage(options, arena, "there is no option `%s`%s", text,
+                     suggestion.best ? arena_format(arena, "; did you mean `--%s`?", suggestion.best) : "");
+}
+
+static int parse_command_options(Options *options, int count, char **arguments, Arena *arena) {
+    enum { FIRST_LONG = 256 };
+    const Command *command = options->command;
+    struct option known[COUNT_OF(table) + 1] = {{0}};
+    for (size_t i = 0; i < COUNT_OF(table); i++)
+        known[i] = (struct option){table[i].name, table[i].value != NULL, NULL, FIRST_LONG + (int)i};
+    for (int found; (found = getopt_long(count, arguments, ":D:o:h", known, NULL)) != -1;) {
+        if (found == ':') return bad_usage(options, arena, "`%s` needs a value", arguments[optind - 1]);
+        if (found == '?')
+            return unknown_option(options,
+                                  optopt && optopt < FIRST_LONG ? arena_format(arena, "-%c", optopt)
+                                                                : arguments[optind - 1],
+                                  arena);
+        OptionId id = found == 'D'   ? DEFINE
+                      : found == 'o' ? OUTPUT
+                      : found == 'h' ? HELP
+                                     : (OptionId)(found - FIRST_LONG);
+        if (id == HELP) return print_help(command, arena), 0;
+        if (!(table[id].set & command->takes))
+            return bad_usage(options, arena, "`%s` has no option --%s", command->name, table[id].name);
+        if (!apply_option(options, id, optarg, arena))
+            return bad_usage(options, arena, "`%s` is no value for --%s %s (%s)", optarg, table[id].name,
+                             table[id].value, table[id].help);
+    }
+    options->operand = optind < count ? arguments[optind] : NULL;
+    if (optind + 1 < count)
+        return bad_usage(options, arena, "`%s` takes one %s, and `%s` is a second", command->name,
+                         command->operand, arguments[optind + 1]);
+    if (!options->operand && command->takes & TAKES_RECIPE)
+        return bad_usage(options, arena, "`%s` needs a recipe", command->name);
+    if (!options->output && command->takes & TAKES_OUTPUT)
+        return bad_usage(options, arena, "`%s` needs -o FILE", command->name);
+    if (options->output && is_module_path(options->output) &&
+        (options->selection.region || options->selection.shard_count))
+        return bad_usage(options, arena,
+                         "a .vfr holds the whole recipe; give --region or --shard when you mesh it");
+    return -1;
+}
+
+int parse_options(Options *options, const Command *commands, size_t command_count, int count,
+                  char **arguments, Arena *arena) {
+    long cores = sysconf(_SC_NPROCESSORS_ONLN);
+    *options = (Options){.workers = (unsigned)VFR_MIN(VFR_MAX(cores, 1), VFR_MAX_WORKERS), .runs = 1};
+    if (count < 2) return print_overview(commands, command_count, stderr), EXIT_BAD_USAGE;
+    const char *word = arguments[1];
+    if (!strcmp(word, "--version")) return puts("vfrc " VFR_VERSION), 0;
+    bool wants_help = !strcmp(word, "--help") || !strcmp(word, "-h") || !strcmp(word, "help");
+    if (wants_help && count == 2) return print_overview(commands, command_count, stdout), 0;
+    Suggestion suggestion = {.word = arguments[1 + wants_help]};
+    for (size_t i = 0; i < command_count; i++) {
+        if (!strcmp(commands[i].name, suggestion.word)) options->command = &commands[i];
+        suggestion_consider(&suggestion, commands[i].name);
+    }
+    if (!options->command)
+        return bad_usage(options, arena, "there is no command `%s`%s", suggestion.word,
+                         suggestion.best ? arena_format(arena, "; did you mean `%s`?", suggestion.best) : "");
+    if (wants_help) return print_help(options->command, arena), 0;
+    return parse_command_options(options, count - 1, arguments + 1, arena);
+}

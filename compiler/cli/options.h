@@ -1,0 +1,53 @@
+// The command line.
+#ifndef VFR_COMPILER_CLI_OPTIONS_H
+#define VFR_COMPILER_CLI_OPTIONS_H
+
+#include "lang/base/arena.h"
+#include "runtime/bake/plan.h"
+
+enum { EXIT_BAD_INPUT = 1, EXIT_BAD_USAGE = 2 };
+
+// Options come in sets, and each command takes some of the sets.
+enum {
+    TAKES_RECIPE = 1 << 0,
+    TAKES_JSON = 1 << 1,
+    TAKES_BACK_END = 1 << 2,
+    TAKES_SELECTION = 1 << 3,
+    TAKES_OUTPUT = 1 << 4,
+    TAKES_RUNS = 1 << 5,
+    TAKES_STAGE = 1 << 6,
+};
+
+typedef enum { BACK_END_JIT, BACK_END_INTERPRETER, BACK_END_REFERENCE } BackEnd;
+typedef enum { STAGE_IR, STAGE_LAYOUT, STAGE_LLVM, STAGE_ASSEMBLY } DumpStage;
+
+extern const char *const back_end_names[];
+
+typedef struct Job Job;
+
+typedef struct {
+    const char *name, *operand, *summary, *details;
+    unsigned takes;
+    bool (*run)(Job *job);
+} Command;
+
+typedef struct {
+    const Command *command;
+    const char *operand, *output, *dependency_file;
+    LIST(const char *) assignments;
+    VfrOverrides overrides;
+    VfrSelection selection;
+    VfrBox region;
+    unsigned back_end; // a BackEnd
+    unsigned stage;    // a DumpStage
+    unsigned workers, lanes, runs;
+    bool json, no_cache;
+} Options;
+
+bool is_module_path(const char *path);
+
+// Returns -1 if the command is to run, or else the status to exit with, having printed help or the fault.
+int parse_options(Options *options, const Command *commands, size_t command_count, int count,
+                  char **arguments, Arena *arena);
+
+#endif

@@ -1,0 +1,97 @@
+// vfrc query: answers lines of `x y z`. Answers are flushed whenever the input runs dry, so a program
+// can ask one point at a time through a pipe, and a file is still answered in bulk.
+#include "compiler/cli/job.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+enum { BUFFER_BYTES = 1 << 16 };
+
+// The numbers are separated by spaces or by commas, but not by a mixture, which could hide decimal commas.
+static const char *parse_point(const char *line, double point[3], const char **fault) {
+    int commas = 0;
+    *fault = line;
+    for (int k = 0; k < 3; k++) {
+        char *end;
+        point[k] = strtod(*fault, &end);
+        if (end == *fault || !strchr(" \t\r,", *end))
+            return "a point is three numbers in metres, such as `1.5 -2 0`";
+        if (!(fabs(point[k]) <= VFR_WORLD_LIMIT))
+            return "a coordinate must be a number within 67,108 km of the origin";
+        end += strspn(end, " \t\r");
+        if (*end == ',' && k < 2) commas++, end++;
+        *fault = end;
+    }
+    if (!**fault && commas != 1) return NULL;
+    return strchr(line, ',') ? "this line seems to have a decimal comma, but the decimal mark is a point"
+                             : "a point is three numbers, and this line has more";
+}
+
+// The line becomes a source of its own, after as many empty lines as give it its number.
+static bool refuse_line(Job *job, size_t number, const char *line, size_t column, const char *message) {
+    Session *session = &job->session;
+    size_t before = VFR_MIN(number - 1, MAX_SOURCE_BYTES), length = strlen(line);
+    char *text = memset(arena_allocate(&session->arena, before + length + 1), '\n', before);
+    memcpy(text + before, line, length + 1);
+    const Source *source =
+        source_add(&session->sources, &session->arena, SOURCE_COMMAND_LINE, "<stdin>", text, before + length);
+    uint32_t at = source->base + (uint32_t)VFR_MIN(before + column, source->length);
+    diagnose(&session->diagnostics, E_QUERY, (Span){at, at}, "%s", message);
+    return false;
+}
+
+static bool answer(Job *job, VfrSampler *sampler, cJSON *answers, size_t number, const char *line,
+                   size_t length) {
+    if (strlen(line) < length)
+        return refuse_line(job, number, "", 0, "the input is UTF-16 or not text, but must be UTF-8");
+    if (number == 1 && !strncmp(line, "\xef\xbb\xbf", 3)) line += 3;
+    if (!line[strspn(line, " \t\r")]) return true;
+    double point[3];
+    const char *fault, *message = parse_point(line, point, &fault);
+    if (message) return refuse_line(job, number, line, (size_t)(fault - line), message);
+    bool is_air;
+    if (!vfr_query_point(sampler, point, &is_air))
+        return job_fail_at(job, E_SYSTEM, (VfrSite){0}, "out of memory");
+    const char *word = is_air ? "air" : "rock";
+    if (job->options.json)
+        cJSON_AddItemToArray(answers, cJSON_CreateStringReference(word));
+    else
+        puts(word);
+    return true;
+}
+
+static bool answer_all(Job *job, VfrSampler *sampler) {
+    cJSON *answers = cJSON_AddArrayToObject(job->result, "answers");
+    char *buffer = arena_allocate(&job->session.arena, BUFFER_BYTES + 1);
+    size_t held = 0, number = 0;
+    for (bool has_ended = false; !has_ended && fflush(stdout) == 0;) {
+        if (held == BUFFER_BYTES)
+            return refuse_line(job, number + 1, "", 0, "this line is far too long for a point");
+        ssize_t got = read(STDIN_FILENO, buffer + held, BUFFER_BYTES - held);
+        if (got < 0)
+            return job_fail_at(
+                job, E_SYSTEM, (VfrSite){0},
+                arena_format(&job->session.arena, "cannot read the standard input: %s", strerror(errno)));
+        has_ended = got == 0;
+        held += (size_t)got;
+        if (has_ended) buffer[held++] = '\n';
+        char *line = buffer;
+        for (char *end; (end = memchr(line, '\n', (size_t)(buffer + held - line))); line = end + 1) {
+            *end = '\0';
+            if (!answer(job, sampler, answers, ++number, line, (size_t)(end - line))) return false;
+        }
+        held -= (size_t)(line - buffer);
+        memmove(buffer, line, held);
+    }
+    return true;
+}
+
+bool run_query(Job *job) {
+    if (!job_load_module(job) || !job_start_back_end(job) || !job_make_world(job)) return false;
+    VfrSampler *sampler = vfr_sampler_create(job->world);
+    bool done =
+        sampler ? answer_all(job, sampler) : job_fail_at(job, E_SYSTEM, (VfrSite){0}, "out of memory");
+    vfr_sampler_destroy(sampler);
+    return done;
+}

@@ -1,0 +1,79 @@
+// What a command says when it ends: diagnostics on stderr, and with --json one object on stdout.
+#include "compiler/cli/job.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <time.h>
+#include <unistd.h>
+
+double clock_ms(bool of_processor) {
+    struct timespec now;
+    clock_gettime(of_processor ? CLOCK_PROCESS_CPUTIME_ID : CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
+}
+
+void report_number(Job *job, const char *name, double number) {
+    cJSON_AddNumberToObject(job->result, name, round(number * 1000) / 1000);
+}
+
+void report_mesh(Job *job, const VfrBakeReport *mesh) {
+    const Options *options = &job->options;
+    report_number(job, "triangles", (double)mesh->triangles);
+    report_number(job, "vertices", (double)mesh->vertices);
+    report_number(job, "tiles", (double)mesh->tiles);
+    cJSON_AddStringToObject(job->result, "hash",
+                            arena_format(&job->session.arena, "%016" PRIx64, mesh->hash));
+    cJSON_AddStringToObject(job->result, "backend", back_end_names[options->back_end]);
+    if (mesh->triangles || options->selection.region || options->selection.shard_count) return;
+    job_fail_at(job, E_NO_SURFACE, job->world->layout.site,
+                "the mesh is empty: no surface lies within the world's bounds");
+    job->session.diagnostics.items[job->session.diagnostics.count - 1].is_warning = true;
+}
+
+static void add_text(Job *job, cJSON *object, const char *name, const char *text) {
+    if (text) cJSON_AddStringToObject(object, name, printable_text(&job->session.arena, text, strlen(text)));
+}
+
+// What is nowhere in a file is at line 0.
+static void add_location(Job *job, cJSON *object, Span span) {
+    Location start = source_locate(&job->session.sources, span);
+    Location end = source_locate(&job->session.sources, (Span){span.end, span.end});
+    add_text(job, object, "file", start.source ? start.source->path : job->options.operand);
+    cJSON_AddNumberToObject(object, "line", start.line);
+    cJSON_AddNumberToObject(object, "column", start.column);
+    cJSON_AddNumberToObject(object, "end_line", end.line);
+    cJSON_AddNumberToObject(object, "end_column", end.column);
+}
+
+static cJSON *diagnostic_as_json(Job *job, const Diagnostic *diagnostic) {
+    cJSON *object = cJSON_CreateObject();
+    add_text(job, object, "severity", diagnostic->is_warning ? "warning" : "error");
+    add_text(job, object, "code", arena_format(&job->session.arena, "E%04d", diagnostic->code));
+    add_text(job, object, "message", diagnostic->message);
+    add_location(job, object, diagnostic->span);
+    add_text(job, object, "hint", diagnostic->hint);
+    add_text(job, object, "replacement", diagnostic->replacement);
+    if (!diagnostic->note) return object;
+    cJSON *note = cJSON_AddObjectToObject(object, "note");
+    add_text(job, note, "message", diagnostic->note);
+    add_location(job, note, diagnostic->note_span);
+    return object;
+}
+
+void report_outcome(Job *job, bool done) {
+    Diagnostics *diagnostics = &job->session.diagnostics;
+    const char *no_colour = getenv("NO_COLOR");
+    bool in_colour = isatty(STDERR_FILENO) && !(no_colour && *no_colour);
+    cJSON_AddBoolToObject(job->result, "ok", done);
+    cJSON *list = cJSON_AddArrayToObject(job->result, "diagnostics");
+    diagnostics_sort(diagnostics);
+    for (size_t i = 0; i < diagnostics->count; i++) {
+        if (i) fputc('\n', stderr);
+        diagnostic_print(diagnostics, &diagnostics->items[i], stderr, in_colour);
+        cJSON_AddItemToArray(list, diagnostic_as_json(job, &diagnostics->items[i]));
+    }
+    if (diagnostics_are_full(diagnostics)) fprintf(stderr, "\nStopped after %d errors.\n", MAX_DIAGNOSTICS);
+    char *text = job->options.json ? cJSON_PrintUnformatted(job->result) : NULL;
+    if (text) puts(text);
+    cJSON_free(text);
+}

@@ -1,0 +1,20 @@
+// Derives a shape's evaluators from its one definition: a float node that depends on the variables
+// X, Y, Z and WIDTH, and on arguments.
+#ifndef VFR_COMPILER_DERIVE_DERIVE_H
+#define VFR_COMPILER_DERIVE_DERIVE_H
+
+#include "compiler/graph/graph.h"
+
+// The passes recurse over the definition, which must be no deeper than this.
+enum { MAX_SHAPE_HEIGHT = 2000 };
+
+// Fills in the kernel's programs. False if one of them would be too long.
+bool derive_kernel(Graph *graph, Ref shape, VfrKernel *kernel);
+
+// The derivatives, as floats, of an expanded node by X, Y and Z.
+void derive_gradient(Graph *graph, Ref value, Ref gradient[3]);
+
+// The outputs of the span evaluator.
+void derive_spans(Graph *graph, Ref shape, Ref outputs[2]);
+
+#endif

@@ -1,0 +1,16 @@
+// Turns graphs into straight-line programs, with each value computed no more often than it changes.
+#ifndef VFR_COMPILER_GRAPH_SCHEDULE_H
+#define VFR_COMPILER_GRAPH_SCHEDULE_H
+
+#include "compiler/graph/graph.h"
+
+// The roots must be expanded already. A program's memory is in the graph's arena.
+
+// From arguments to outputs.
+VfrProgram schedule_scalar(const Graph *graph, const Ref *roots, size_t count);
+
+// Gives each evaluator its outputs' program, and hoists into the prologue whatever depends on the
+// instance alone.
+void schedule_kernel(const Graph *graph, const Ref roots[VFR_EVALUATOR_COUNT][4], VfrKernel *kernel);
+
+#endif

@@ -1,0 +1,46 @@
+find_program(RE2C re2c REQUIRED)
+find_program(LEMON lemon REQUIRED)
+pkg_check_modules(UTF8PROC REQUIRED IMPORTED_TARGET GLOBAL libutf8proc)
+
+set(generated ${CMAKE_CURRENT_BINARY_DIR})
+add_custom_command(
+  OUTPUT ${generated}/lexer.c
+  COMMAND ${RE2C} -W -Wno-match-empty-string -Werror -o ${generated}/lexer.c ${CMAKE_CURRENT_SOURCE_DIR}/syntax/lexer.re
+  DEPENDS syntax/lexer.re
+)
+add_custom_command(
+  OUTPUT ${generated}/grammar.c ${generated}/grammar.h
+  COMMAND ${LEMON} -q -d${generated} ${CMAKE_CURRENT_SOURCE_DIR}/syntax/grammar.y
+  DEPENDS syntax/grammar.y
+)
+# Lemon's template is not written to this project's warnings.
+set_source_files_properties(${generated}/grammar.c PROPERTIES COMPILE_OPTIONS
+  "-Wno-unused-parameter;-Wno-unused-variable;-Wno-missing-prototypes;-Wno-type-limits")
+
+add_library(vfr_lang STATIC
+  base/arena.c
+  base/source.c
+  base/table.c
+  check/build.c
+  check/builtins.c
+  check/calls.c
+  check/check.c
+  check/coerce.c
+  check/declarations.c
+  check/expressions.c
+  check/functions.c
+  check/lists.c
+  check/operators.c
+  check/requirements.c
+  check/scope.c
+  check/types.c
+  check/units.c
+  diagnostics/diagnostics.c
+  diagnostics/print.c
+  syntax/load.c
+  syntax/parser.c
+  ${generated}/grammar.c
+  ${generated}/lexer.c
+)
+target_include_directories(vfr_lang PRIVATE ${generated} ${XXHASH_INCLUDE_DIR})
+target_link_libraries(vfr_lang PUBLIC PkgConfig::UTF8PROC m)

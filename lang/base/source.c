@@ -1,0 +1,90 @@
+#include "lang/base/source.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { BLOCK = 64 };
+
+static bool starts_character(char byte) {
+    return (byte & 0xc0) != 0x80;
+}
+
+Source *source_add(Sources *sources, Arena *arena, SourceKind kind, const char *path, const char *text,
+                   size_t length) {
+    if (!strncmp(text, "\xef\xbb\xbf", 3)) text += 3, length -= 3;
+    const Source *previous = sources->count ? sources->items[sources->count - 1] : NULL;
+    Source *source = NEW(arena, Source);
+    *source = (Source){path,
+                       path,
+                       text,
+                       kind,
+                       (uint32_t)sources->count,
+                       previous ? previous->base + previous->length + 1 : 1,
+                       (uint32_t)length,
+                       .characters_before = NEW_ARRAY(arena, uint32_t, length / BLOCK + 1)};
+    APPEND(arena, source->line_starts, 0);
+    for (uint32_t i = 0, characters = 0; i <= length; characters += starts_character(text[i++])) {
+        if (i % BLOCK == 0) source->characters_before[i / BLOCK] = characters;
+        if (text[i] == '\n' || (text[i] == '\r' && text[i + 1] != '\n'))
+            APPEND(arena, source->line_starts, i + 1);
+    }
+    APPEND(arena, *sources, source);
+    return source;
+}
+
+const Source *source_of(const Sources *sources, Span span) {
+    if (!span.start) return NULL;
+    size_t low = 0;
+    for (size_t high = sources->count, middle; middle = (low + high) / 2, middle > low;)
+        *(sources->items[middle]->base <= span.start ? &low : &high) = middle;
+    return sources->items[low];
+}
+
+static uint32_t characters_before(const Source *source, uint32_t offset) {
+    uint32_t count = source->characters_before[offset / BLOCK];
+    for (uint32_t i = offset / BLOCK * BLOCK; i < offset; i++) count += starts_character(source->text[i]);
+    return count;
+}
+
+Location source_locate(const Sources *sources, Span span) {
+    const Source *source = source_of(sources, span);
+    if (!source) return (Location){0};
+    uint32_t offset = span.start - source->base, before = characters_before(source, offset);
+    const uint32_t *starts = source->line_starts.items;
+    size_t line = 0;
+    for (size_t high = source->line_starts.count, middle; middle = (line + high) / 2, middle > line;)
+        *(starts[middle] <= offset ? &line : &high) = middle;
+    return (Location){source, (uint32_t)line + 1, before - characters_before(source, starts[line]) + 1,
+                      characters_before(source, span.end - source->base) - before};
+}
+
+static uint32_t skip_characters(const Source *source, uint32_t offset, uint32_t count) {
+    for (; count && offset < source->length; count--)
+        for (offset++; !starts_character(source->text[offset]);) offset++;
+    return offset;
+}
+
+Span source_span_at(Location location) {
+    const Source *source = location.source;
+    uint32_t start =
+        skip_characters(source, source->line_starts.items[location.line - 1], location.column - 1);
+    return (Span){source->base + start, source->base + skip_characters(source, start, location.length)};
+}
+
+// Reads in growing pieces, since a pipe has no size to ask for.
+char *read_file(Arena *arena, const char *path, size_t limit, size_t *length) {
+    FILE *file = fopen(path, "rb");
+    if (!file) return NULL;
+    char *text = arena_allocate(arena, 4096);
+    size_t capacity = 4096;
+    *length = fread(text, 1, capacity, file);
+    while (*length == capacity && *length <= limit && !feof(file) && !ferror(file)) {
+        arena_grow(arena, (void *)&text, &capacity, 1);
+        *length += fread(text + *length, 1, capacity - *length, file);
+    }
+    int cause = ferror(file) ? errno : *length > limit ? EFBIG : 0;
+    fclose(file);
+    errno = cause;
+    return cause ? NULL : text;
+}

@@ -1,0 +1,52 @@
+// The texts of a compilation. They share one space of offsets, so that a span is two numbers.
+#ifndef VFR_LANG_BASE_SOURCE_H
+#define VFR_LANG_BASE_SOURCE_H
+
+#include "lang/base/arena.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum { MAX_SOURCE_BYTES = 64 << 20 }; // of all files together
+
+// Bytes from `start` up to `end`. A zeroed span is nowhere.
+typedef struct {
+    uint32_t start, end;
+} Span;
+
+typedef enum { SOURCE_FILE, SOURCE_LIBRARY, SOURCE_COMMAND_LINE } SourceKind;
+
+typedef struct {
+    const char *path; // as messages show it
+    const char *name; // relative to the first file's folder, and so the same on every machine
+    const char *text; // ends in a zero byte, and has no byte-order mark
+    SourceKind kind;
+    uint32_t index, base, length;
+    LIST(uint32_t) line_starts;
+    uint32_t *characters_before; // each block of the text, so that a long line costs no more
+} Source;
+
+typedef LIST(Source *) Sources;
+
+// Lines and columns count from 1, and columns and the length count characters.
+typedef struct {
+    const Source *source;
+    uint32_t line, column, length;
+} Location;
+
+// `text` must outlive the source, and be followed by a zero byte.
+Source *source_add(Sources *sources, Arena *arena, SourceKind kind, const char *path, const char *text,
+                   size_t length);
+
+const Source *source_of(const Sources *sources, Span span);
+Location source_locate(const Sources *sources, Span span);
+Span source_span_at(Location location);
+
+static inline Span span_join(Span first, Span last) {
+    return (Span){first.start, last.end};
+}
+
+// Reads a whole file of at most `limit` bytes, and ends it with a zero. NULL, with errno set, on failure.
+char *read_file(Arena *arena, const char *path, size_t limit, size_t *length);
+
+#endif

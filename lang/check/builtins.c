@@ -1,0 +1,244 @@
+// The functions that cannot be written in the language itself. The rest are in stdlib/math.cave.
+#include "lang/check/checker.h"
+#include "lang/check/units.h"
+
+typedef struct {
+    Checker *checker;
+    Scope *scope;
+    Span span;
+    const char *name;
+    int detail;
+    const Expr **arguments;
+    size_t count;
+} Use;
+
+static const Expr *argument_as(const Use *use, size_t index, const Type *type) {
+    return coerce(use->checker, use->arguments[index], type,
+                  arena_format(use->checker->arena, "argument %zu of `%s` is", index + 1, use->name), NULL);
+}
+
+static const Expr *operate(const Use *use, Operator operation, const Expr *a, const Expr *b) {
+    return apply_operator(use->checker, use->scope, operation, use->span, a, b);
+}
+
+static const Expr *constant(const Use *use, double value) {
+    return make_number(use->checker, use->checker->number, use->span, value);
+}
+
+static const Expr *node_of(const Use *use, ExprKind kind, const Type *type, const Expr *const *children,
+                           size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (is_error(children[i])) return children[i];
+    return with_detail(make(use->checker, kind, type, use->span, children, count), use->detail);
+}
+
+static const Expr *wrong_type(const Use *use, const char *wanted) {
+    report(use->checker, E_TYPE, use->arguments[0]->span, "`%s` takes %s, but this is %s", use->name, wanted,
+           describe(use->checker, use->arguments[0]->type));
+    return make_error(use->checker);
+}
+
+static const Expr *elementwise(const Use *use) {
+    return operate(use, use->detail, use->arguments[0], NULL);
+}
+
+// Of several arguments, of the items of one list, or of the components of one vector.
+static const Expr *reduction(const Use *use) {
+    Checker *checker = use->checker;
+    const Expr *result = use->arguments[0], *store;
+    const Type *type = result->type;
+    for (size_t i = 1; i < use->count; i++) result = operate(use, use->detail, result, use->arguments[i]);
+    if (use->count > 1) return result;
+    if (type->size > 1) {
+        const Expr *vector = hold(checker, use->scope, result, &store);
+        result = make_member(checker, vector, 0, use->span);
+        for (uint32_t k = 1; k < type->size; k++)
+            result = operate(use, use->detail, result, make_member(checker, vector, k, use->span));
+        return make_block(checker, CHILDREN(store, result));
+    }
+    bool has_identity = use->detail == OPERATOR_ADD || use->detail == OPERATOR_MULTIPLY;
+    double identity = use->detail == OPERATOR_MULTIPLY;
+    if (has_identity && type->kind == TYPE_MIXED && !type->length)
+        return make_number(checker,
+                           type_intern(&checker->types, &(Type){TYPE_QUANTITY, 1, .is_zero = identity == 0}),
+                           use->span, identity);
+    if (type->kind != TYPE_LIST || type->item->kind != TYPE_QUANTITY)
+        return wrong_type(use, "a vector, a list of quantities or several arguments");
+    if (identity == 1 && !dimensions_equal(type->item->dimension, DIMENSIONLESS))
+        return wrong_type(use, "a list of plain numbers");
+    const Type *item = type_quantity(&checker->types, type->item->dimension, type->item->size);
+    return node_of(use, EXPR_REDUCE, item,
+                   (const Expr *[]){result, make_number(checker, item, use->span, identity)},
+                   1 + has_identity);
+}
+
+static const Expr *count(const Use *use) {
+    const Type *type = use->arguments[0]->type;
+    if (!type_is_list(type)) return wrong_type(use, "a list");
+    if (type->length != UNKNOWN_LENGTH) return constant(use, (double)type->length);
+    return node_of(use, EXPR_COUNT, use->checker->number, use->arguments, 1);
+}
+
+static const Expr *sine_of_turns(const Use *use, double phase) {
+    const Expr *angle = use->arguments[0];
+    bool has_unit = dimensions_equal(angle->type->dimension, ANGLE);
+    if (angle->type->size != 1 || !(has_unit || dimensions_equal(angle->type->dimension, DIMENSIONLESS)))
+        return wrong_type(use, "an angle or a plain number of radians");
+    const Expr *turns =
+        operate(use, OPERATOR_DIVIDE, angle, constant(use, has_unit ? 360 : 360 / DEGREES_PER_RADIAN));
+    turns = recast(use->checker, turns, use->checker->number, use->span);
+    if (phase != 0) turns = operate(use, OPERATOR_ADD, turns, constant(use, phase));
+    return node_of(use, EXPR_INTRINSIC, use->checker->number, CHILDREN(turns));
+}
+
+static const Expr *sine(const Use *use) {
+    return sine_of_turns(use, 0);
+}
+
+static const Expr *cosine(const Use *use) {
+    return sine_of_turns(use, 0.25);
+}
+
+static const Expr *key_argument(const Use *use) {
+    return use->count > 1 ? argument_as(use, 1, use->checker->number) : constant(use, 0);
+}
+
+static const Expr *noise(const Use *use) {
+    Checker *checker = use->checker;
+    const Expr *position = argument_as(use, 0, type_quantity(&checker->types, DIMENSIONLESS, 3)), *store,
+               *parts[4];
+    if (is_error(position)) return position;
+    position = hold(checker, use->scope, position, &store);
+    for (uint32_t k = 0; k < 3; k++) parts[k] = make_member(checker, position, k, use->span);
+    parts[3] = key_argument(use);
+    return make_block(checker, CHILDREN(store, node_of(use, EXPR_INTRINSIC, checker->number, parts, 4)));
+}
+
+static const Expr *hash(const Use *use) {
+    const Expr *parts[] = {argument_as(use, 0, use->checker->number), key_argument(use)};
+    return node_of(use, EXPR_INTRINSIC, use->checker->number, parts, 2);
+}
+
+static const Expr *bounded(const Use *use) {
+    if (use->arguments[0]->type->size != 1) return wrong_type(use, "a single quantity");
+    const Type *type = use->arguments[0]->type;
+    for (size_t i = 1; i < 3 && type->is_zero; i++)
+        if (use->arguments[i]->type->size == 1) type = use->arguments[i]->type;
+    const Expr *parts[] = {use->arguments[0], argument_as(use, 1, type), argument_as(use, 2, type)};
+    return node_of(use, EXPR_INTRINSIC, type, parts, 3);
+}
+
+static const Expr *filter_width(const Use *use) {
+    return node_of(use, EXPR_INTRINSIC, use->checker->length, NULL, 0);
+}
+
+static const Expr *draw(const Use *use) {
+    return node_of(use, EXPR_RANDOM, use->checker->number, NULL, 0);
+}
+
+// Each component of a range of vectors is drawn by itself.
+static const Expr *random_value(const Use *use) {
+    Checker *checker = use->checker;
+    if (!use->count) return draw(use);
+    if (use->arguments[0]->type->kind != TYPE_RANGE) return wrong_type(use, "a range such as `1 m .. 2 m`");
+    const Expr *store, *range = hold(checker, use->scope, use->arguments[0], &store);
+    const Expr *low = make_member(checker, range, 0, use->span),
+               *high = make_member(checker, range, 1, use->span);
+    const Expr *draws[] = {draw(use), draw(use), draw(use)};
+    int size = low->type->size;
+    const Expr *fraction =
+        size == 1
+            ? draws[0]
+            : node_of(use, EXPR_VECTOR, type_quantity(&checker->types, DIMENSIONLESS, size), draws, size);
+    const Expr *offset =
+        operate(use, OPERATOR_MULTIPLY, operate(use, OPERATOR_SUBTRACT, high, low), fraction);
+    return make_block(checker, CHILDREN(store, operate(use, OPERATOR_ADD, low, offset)));
+}
+
+static const Expr *place(const Use *use) {
+    Checker *checker = use->checker;
+    const Expr *parts[] = {argument_as(use, 0, type_plain(&checker->types, PATTERN_SHAPE)),
+                           argument_as(use, 1, checker->number)};
+    return node_of(use, EXPR_PLACE, checker->nothing, parts, 2);
+}
+
+static const Expr *set_world(const Use *use) {
+    Checker *checker = use->checker;
+    const Expr *parts[] = {argument_as(use, 0, checker->number), argument_as(use, 1, checker->length),
+                           argument_as(use, 2, type_range(&checker->types, checker->point))};
+    return node_of(use, EXPR_WORLD, checker->nothing, parts, 3);
+}
+
+enum { MANY = 256 };
+
+static const struct Builtin {
+    const char *name;
+    const Expr *(*check)(const Use *use);
+    int detail;
+    unsigned least, most;
+    bool is_statement;
+} builtins[] = {
+    {"abs", elementwise, OPERATOR_ABS, 1, 1, false},
+    {"sqrt", elementwise, OPERATOR_SQRT, 1, 1, false},
+    {"floor", elementwise, OPERATOR_FLOOR, 1, 1, false},
+    {"min", reduction, OPERATOR_MIN, 1, MANY, false},
+    {"max", reduction, OPERATOR_MAX, 1, MANY, false},
+    {"sum", reduction, OPERATOR_ADD, 1, 1, false},
+    {"product", reduction, OPERATOR_MULTIPLY, 1, 1, false},
+    {"count", count, 0, 1, 1, false},
+    {"sin", sine, INTRINSIC_SINE, 1, 1, false},
+    {"cos", cosine, INTRINSIC_SINE, 1, 1, false},
+    {"noise", noise, INTRINSIC_NOISE, 1, 2, false},
+    {"hash", hash, INTRINSIC_HASH, 1, 2, false},
+    {"bounded", bounded, INTRINSIC_BOUNDED, 3, 3, false},
+    {"filter_width", filter_width, INTRINSIC_FILTER_WIDTH, 0, 0, false},
+    {"random", random_value, 0, 0, 1, false},
+    {"place", place, 0, 2, 2, true},
+    {"set_world", set_world, 0, 3, 3, true},
+};
+
+static const struct Builtin *find_builtin(Name name) {
+    for (size_t i = 0; i < COUNT_OF(builtins); i++)
+        if (!strcmp(builtins[i].name, name)) return &builtins[i];
+    return NULL;
+}
+
+bool is_builtin(Name name) {
+    return find_builtin(name) != NULL;
+}
+
+bool is_builtin_statement(const Node *node) {
+    const struct Builtin *builtin =
+        node->kind == NODE_CALL && node->first->kind == NODE_NAME ? find_builtin(node->first->name) : NULL;
+    return builtin && builtin->is_statement;
+}
+
+void suggest_builtins(Suggestion *suggestion) {
+    for (size_t i = 0; i < COUNT_OF(builtins); i++) suggestion_consider(suggestion, builtins[i].name);
+}
+
+const Expr *call_builtin(Checker *checker, Scope *scope, const Node *call) {
+    const struct Builtin *builtin = find_builtin(call->first->name);
+    ExprList arguments = {0};
+    bool is_wrong = false;
+    EACH_NODE(argument, call->first->next) {
+        const Expr *value = check_expression(checker, scope, argument->first);
+        if (argument->name && !is_wrong)
+            report(checker, E_ARGUMENTS, argument->name_span, "the arguments of `%s` have no names",
+                   builtin->name);
+        is_wrong |= argument->name || is_error(value);
+        APPEND(checker->arena, arguments, value);
+    }
+    if (arguments.count < builtin->least || arguments.count > builtin->most) {
+        unsigned wanted = arguments.count < builtin->least ? builtin->least : builtin->most;
+        const char *limit = builtin->least == builtin->most ? ""
+                            : wanted == builtin->least      ? "at least "
+                                                            : "at most ";
+        report(checker, E_ARGUMENTS, call->span, "`%s` takes %s%u argument%s, but has %zu", builtin->name,
+               limit, wanted, wanted == 1 ? "" : "s", arguments.count);
+        is_wrong = true;
+    }
+    if (is_wrong) return make_error(checker);
+    return builtin->check(
+        &(Use){checker, scope, call->span, builtin->name, builtin->detail, arguments.items, arguments.count});
+}

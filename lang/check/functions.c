@@ -1,0 +1,117 @@
+// Checks a definition's body, once for each set of argument types. That is all there is to generic
+// code: `clamp` works on any unit, and `rotate` on any shape.
+#include "lang/check/checker.h"
+
+const Node *first_parameter(const Node *definition) {
+    const Node *first = definition->first->next;
+    return first && definition->detail == DEFINES_SHAPE ? first->next : first;
+}
+
+static Scope *open_function(Checker *checker, const Binding *definition, const Node *point,
+                            const Type *const *types) {
+    Function *function = NEW(checker->arena, Function);
+    Scope *scope = scope_open(checker, definition->scope, function);
+    function->definition = definition->node;
+    if (point) scope_bind(checker, scope, point, checker->point, function->slot_count++);
+    EACH_NODE(parameter, first_parameter(definition->node))
+    scope_bind(checker, scope, parameter, *types++, function->slot_count++);
+    function->parameter_count = function->slot_count;
+    return scope;
+}
+
+static const Function *check_field(Checker *checker, const Binding *definition, const Type *const *types) {
+    const Node *block = definition->node->first, *point = block->next;
+    const Type *type = point ? check_annotation(checker, definition->scope, point->first->next) : NULL;
+    bool takes_point = type && (type->is_point || type->kind == PATTERN_ANY || type->kind == TYPE_ERROR);
+    Scope *scope = open_function(checker, definition, point, types);
+    if (!takes_point)
+        report(checker, E_TYPE, point ? point->span : definition->node->name_span,
+               "a shape's first parameter is the sample point")
+            ->hint = "start with `p: point`";
+    scope->function->body = takes_point ? coerce(checker, check_block(checker, scope, block, true),
+                                                 checker->length, "a shape's value is", NULL)
+                                        : make_error(checker);
+    return scope->function;
+}
+
+// Ends the function's statements with a list of everything that it names.
+static const Expr *gather_members(Checker *checker, Scope *scope) {
+    Function *function = scope->function;
+    LIST(const Binding *) named = {0};
+    for (const Binding *binding = scope->newest; binding; binding = binding->older)
+        if (binding->name) APPEND(checker->arena, named, binding);
+    ExprList members = {0};
+    while (named.count--) {
+        const Binding *binding = named.items[named.count];
+        APPEND(checker->arena, function->members, ((Member){binding->name, binding->type}));
+        APPEND(checker->arena, members,
+               with_slot(make(checker, EXPR_LOCAL, binding->type, (Span){0}, NULL, 0), binding->slot));
+    }
+    const Type *type = type_intern(&checker->types, &(Type){TYPE_RECORD, .function = function});
+    APPEND(checker->arena, *scope->statements,
+           make(checker, EXPR_LIST, type, (Span){0}, members.items, members.count));
+    return make_block(checker, scope->statements->items, scope->statements->count);
+}
+
+static const Function *check_definition(Checker *checker, const Binding *definition,
+                                        const Type *const *types) {
+    const Node *block = definition->node->first;
+    Scope *scope = open_function(checker, definition, NULL, types);
+    Function *function = scope->function;
+    if (definition->node->detail == DEFINES_FUNCTION) {
+        function->body = check_block(checker, scope, block, false);
+        return function;
+    }
+    scope->statements = NEW(checker->arena, ExprList);
+    bool is_wrong = false;
+    if (definition->node->detail == DEFINES_SHAPE) {
+        // A shape's requirements are checked when it is made, so they see its parameters alone.
+        EACH_NODE(node, block->first) {
+            if (node->kind == NODE_REQUIRE)
+                APPEND(checker->arena, *scope->statements, check_requirement(checker, scope, node));
+        }
+        function->field = check_field(checker, definition, types);
+        is_wrong = is_error(function->field->body);
+    } else {
+        check_declarations(checker, scope, block);
+    }
+    function->body = gather_members(checker, scope);
+    if (is_wrong || function->members.count < function->parameter_count ||
+        (function->field && function->members.count != function->parameter_count))
+        function->body = make_error(checker);
+    return function;
+}
+
+const Function *instantiate(Checker *checker, Binding *definition, const Type *const *types) {
+    size_t count = 0;
+    EACH_NODE(parameter, first_parameter(definition->node)) count++;
+    const void **key = NEW_ARRAY(checker->arena, const void *, count + 1);
+    for (size_t i = 0; i < count; i++) key[i] = types[i];
+    key[count] = definition;
+    TableEntry *entry =
+        table_enter(&checker->functions, checker->arena, (const void *)key, (count + 1) * sizeof *key);
+    if (entry->pointer) return entry->pointer;
+    definition->is_visited = true;
+    if (!descend(checker, definition->node->name_span)) return NULL;
+    entry->pointer = (void *)check_definition(checker, definition, types);
+    checker->depth--;
+    return entry->pointer;
+}
+
+static bool is_concrete(const Type *pattern) {
+    if (pattern->kind == TYPE_LIST || pattern->kind == TYPE_RANGE) return is_concrete(pattern->item);
+    return pattern->kind < PATTERN_ANY && pattern->kind != TYPE_COUNT;
+}
+
+// Parameters that could have many types get the error type, which leaves their uses unjudged.
+void check_unused_definition(Checker *checker, Binding *definition) {
+    if (definition->is_visited) return;
+    LIST(const Type *) types = {0};
+    EACH_NODE(parameter, first_parameter(definition->node)) {
+        const Type *pattern = check_annotation(checker, definition->scope, parameter->first->next);
+        APPEND(checker->arena, types, is_concrete(pattern) ? pattern : checker->error);
+    }
+    definition->state = BINDING_CHECKING;
+    instantiate(checker, definition, types.items);
+    definition->state = BINDING_DONE;
+}

@@ -1,0 +1,88 @@
+// Names and what they are bound to. All scopes share one table, keyed by scope and name.
+#include "lang/check/checker.h"
+
+typedef struct {
+    const Scope *scope;
+    Name name;
+    size_t space;
+} Key;
+
+Scope *scope_open(Checker *checker, Scope *parent, Function *function) {
+    Scope *scope = NEW(checker->arena, Scope);
+    *scope = (Scope){.parent = parent, .function = function};
+    return scope;
+}
+
+// Something with no name, or with one that is taken, gets a binding that nothing can find.
+Binding *scope_declare(Checker *checker, Scope *scope, Namespace space, Name name, Span span) {
+    Binding *binding = NEW(checker->arena, Binding);
+    *binding = (Binding){.scope = scope, .older = scope->newest, .type = checker->error};
+    scope->newest = binding;
+    if (!name) return binding;
+    TableEntry *entry =
+        table_enter(&checker->bindings, checker->arena, &(Key){scope, name, space}, sizeof(Key));
+    const Binding *first = entry->pointer;
+    if (!first) {
+        binding->name = name;
+        entry->pointer = binding;
+    } else if (span.start && !(first->node && first->node->kind == NODE_BROKEN)) {
+        Diagnostic *diagnostic = report(checker, E_DUPLICATE, span, "`%s` is declared twice", name);
+        diagnostic->note = first->node ? "it is first declared here" : NULL;
+        diagnostic->note_span = first->node ? first->node->name_span : (Span){0};
+    }
+    return binding;
+}
+
+Binding *scope_bind(Checker *checker, Scope *scope, const Node *named, const Type *type, uint32_t slot) {
+    Binding *binding = scope_declare(checker, scope, VALUES, named->name, named->name_span);
+    binding->state = BINDING_DONE;
+    binding->node = named;
+    binding->type = type;
+    binding->slot = slot;
+    return binding;
+}
+
+Binding *scope_find(const Checker *checker, const Scope *scope, Namespace space, Name name) {
+    for (; scope; scope = scope->parent) {
+        if (!scope->newest || (space == DEFINITIONS && !scope->is_global)) continue;
+        const TableEntry *entry = table_find(&checker->bindings, &(Key){scope, name, space}, sizeof(Key));
+        if (entry) return entry->pointer;
+    }
+    return NULL;
+}
+
+const Expr *refer_to(Checker *checker, Scope *from, Binding *binding, Span span) {
+    if (binding->state == BINDING_CHECKING) {
+        Diagnostic *diagnostic =
+            report(checker, E_CYCLE, span, "`%s` is defined by way of itself", binding->name);
+        diagnostic->note = "it is declared here";
+        diagnostic->note_span = binding->node->name_span;
+        return make_error(checker);
+    }
+    settle(checker, binding);
+    if (binding->type->kind == TYPE_COUNT)
+        return make_number(checker, checker->number, span, (double)binding->type->length);
+    if (binding->argument) {
+        const Expr *store, *held = binding->constant = hold(checker, from, *binding->argument, &store);
+        *binding->argument = make_block(checker, CHILDREN(store, held));
+        binding->argument = NULL;
+    }
+    if (binding->constant) return recast(checker, binding->constant, binding->type, span);
+    ExprKind kind = binding->scope->is_global ? EXPR_GLOBAL : EXPR_LOCAL;
+    return with_slot(make(checker, kind, binding->type, span, NULL, 0), binding->slot);
+}
+
+const Expr *unknown_name(Checker *checker, const Scope *scope, const Node *named, const char *what) {
+    Diagnostics *diagnostics = &checker->session->diagnostics;
+    if (checker->names_are_missing || diagnostics_are_full(diagnostics)) return make_error(checker);
+    Suggestion suggestion = {.word = named->name};
+    for (; scope; scope = scope->parent)
+        for (const Binding *binding = scope->newest; binding; binding = binding->older)
+            if (binding->name && binding->state != BINDING_CHECKING)
+                suggestion_consider(&suggestion, binding->name);
+    suggest_builtins(&suggestion);
+    suggestion_offer(
+        &suggestion, diagnostics,
+        report(checker, E_UNKNOWN_NAME, named->name_span, "there is no %s called `%s`", what, named->name));
+    return make_error(checker);
+}

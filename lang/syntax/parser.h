@@ -1,0 +1,14 @@
+// From text to a syntax tree. A statement that does not parse becomes a NODE_BROKEN, and parsing
+// goes on with the next, so that one run finds several faults and each only once.
+#ifndef VFR_LANG_SYNTAX_PARSER_H
+#define VFR_LANG_SYNTAX_PARSER_H
+
+#include "lang/syntax/tree.h"
+
+// Returns the first statement. There is one even for a file that is not a recipe at all.
+Node *parse_file(Session *session, const Source *source);
+
+// Parses `name=value` as a NODE_LET, or gives NULL.
+Node *parse_assignment(Session *session, const Source *source);
+
+#endif
