@@ -22,11 +22,19 @@ typedef struct {
     float normal[3];   // of unit length, into the air
 } VfrVertex;
 
+// What a vertex is made of. Where two materials meet it is a mixture, so that their border is smooth.
+typedef struct {
+    uint8_t material, other; // among the world's
+    uint8_t share;           // of `other`, in 255ths; at most 127
+    uint8_t tone;            // of the finish's pattern, from its colour at 0 to its accent at 255
+} VfrSurface;
+
 // Triangles wind counter-clockwise seen from the air. Every vertex is used.
 typedef struct {
     VfrTileKey key;
     double cell; // the width of this tile's cells in metres
     const VfrVertex *vertices;
+    const VfrSurface *surfaces; // one for each vertex
     const uint32_t *indices;
     size_t vertex_count, triangle_count;
 } VfrTileMesh;

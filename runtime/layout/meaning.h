@@ -1,0 +1,34 @@
+// What a world tells its host besides geometry: its materials, and its named places.
+#ifndef VFR_LAYOUT_MEANING_H
+#define VFR_LAYOUT_MEANING_H
+
+#include <stdint.h>
+
+enum { VFR_MAX_MATERIALS = 255 };
+
+// A material and its finish. Nothing here changes a position or an index.
+typedef struct {
+    const char *name;
+    float colour[3], accent[3]; // linear RGB where a vertex's tone is 0, and where it is 255
+    float pattern_scale;        // the size in metres of the grain that is finer than the mesh
+    float lamination;           // from 0 for even grain to 1 for fine level layers
+    float roughness, wetness;   // from 0 to 1
+    float moss;                 // how much of what faces up is covered, from 0 to 1
+} VfrMaterial;
+
+// The standard library makes these kinds:
+//   chamber, junction  the middle of the floor; `size` is the full extent
+//   mouth, station     the floor of a passage at its ends, and at a quarter, half and three quarters
+//                      of its length; `facing` is along it, inward at a mouth; `size` is width, 0, height
+//   shaft, entrance    the top of a shaft; where a cave meets the open air
+//   sky                the ground, where the world has open air above; `size` is what is worth seeing
+//   marker             a point that the recipe asked for; `facing` is the surface's normal
+typedef struct {
+    uint64_t id;      // stays the same when other features change
+    const char *name; // of the feature that made it, with those that hold it: "hall", "wing.cell"
+    const char *kind, *tag;
+    double position[3];
+    float facing[3], size[3];
+} VfrMarker;
+
+#endif
