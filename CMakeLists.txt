@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(vfr VERSION 0.1.0 DESCRIPTION "A compiler and runtime for caves in games" LANGUAGES C)
 
 option(VFR_BUILD_COMPILER "Build vfrc as well as the runtime" ON)
+option(VFR_BUILD_PICTURES "Build the module for vfrc render, which needs epoxy, cairo and Embree" ON)
 option(VFR_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(VFR_WARNINGS_AS_ERRORS "Fail on compiler warnings" OFF)
 set(VFR_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")

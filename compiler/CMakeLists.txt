@@ -41,7 +41,12 @@ add_executable(vfrc
   cli/main.c
   cli/options.c
   cli/query.c
+  cli/render.c
   cli/report.c
 )
 target_compile_definitions(vfrc PRIVATE VFR_VERSION="${PROJECT_VERSION}")
 target_link_libraries(vfrc PRIVATE vfr_compiler vfr_export vfr_output_file vfr_jit PkgConfig::CJSON)
+
+if(VFR_BUILD_PICTURES)
+  add_subdirectory(render)
+endif()

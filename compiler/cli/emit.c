@@ -81,7 +81,7 @@ static bool is_same_file(const char *path, const char *other) {
                                     a.st_dev == b.st_dev && a.st_ino == b.st_ino);
 }
 
-static bool spares_inputs(Job *job, const char *output) {
+bool job_spares_inputs(Job *job, const char *output) {
     const Sources *sources = &job->session.sources;
     bool clashes = is_same_file(output, job->options.operand) ||
                    (output != job->options.output && is_same_file(output, job->options.output));
@@ -135,8 +135,8 @@ static bool emit_mesh(Job *job) {
 
 bool run_emit(Job *job) {
     const Options *options = &job->options;
-    if (!job_load_module(job) || !spares_inputs(job, options->output) ||
-        (options->dependency_file && !spares_inputs(job, options->dependency_file)))
+    if (!job_load_module(job) || !job_spares_inputs(job, options->output) ||
+        (options->dependency_file && !job_spares_inputs(job, options->dependency_file)))
         return false;
     return is_module_path(options->output) ? emit_module(job) : emit_mesh(job);
 }

@@ -36,6 +36,9 @@ void job_release(Job *job);
 bool job_fail(Job *job, const VfrError *error);
 bool job_fail_at(Job *job, DiagnosticCode code, VfrSite site, const char *message);
 
+// emit.c: fails if writing this path would replace a file that the command reads.
+bool job_spares_inputs(Job *job, const char *output);
+
 // report.c
 void report_number(Job *job, const char *name, double number);
 void report_mesh(Job *job, const VfrBakeReport *mesh);
@@ -47,6 +50,7 @@ bool run_check(Job *job);
 bool run_emit(Job *job);
 bool run_bench(Job *job);
 bool run_query(Job *job);
+bool run_render(Job *job);
 bool run_dump(Job *job);
 bool run_explain(Job *job);
 

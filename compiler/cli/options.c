@@ -12,6 +12,7 @@
 
 const char *const back_end_names[] = {"jit", "interp", "reference", NULL};
 static const char *const stage_names[] = {"ir", "layout", "llvm", "asm", NULL};
+static const char *const view_names[] = {"inside", "outside", "plan", "section", "passage", NULL};
 
 typedef enum {
     DEFINE,
@@ -19,6 +20,13 @@ typedef enum {
     CELL,
     OUTPUT,
     DEPFILE,
+    VIEW,
+    AT,
+    CAMERA,
+    LOOK,
+    FIGURE,
+    SEEDS,
+    SIZE,
     REGION,
     SHARD,
     RUNS,
@@ -40,10 +48,19 @@ static const struct {
     [DEFINE] = {"define", 'D', TAKES_RECIPE, "NAME=VALUE", "Set a `param`, as in -D depth=3m"},
     [SEED] = {"seed", 0, TAKES_RECIPE, "N", "Use this seed: a whole number, 0 or more"},
     [CELL] = {"cell", 0, TAKES_RECIPE, "LENGTH", "Use this lattice spacing, with its unit, as in 50cm"},
-    [OUTPUT] = {"output", 'o', TAKES_OUTPUT, "FILE", "Write this .glb, .obj, .ply, .stl or .vfr file"},
+    [OUTPUT] = {"output", 'o', TAKES_OUTPUT | TAKES_PICTURE, "FILE",
+                "Write this .glb, .obj, .ply, .stl or .vfr file; for render, .png"},
     [DEPFILE] = {"depfile", 0, TAKES_OUTPUT, "FILE",
                  "Also write the files that were read, as a rule for make"},
-    [REGION] = {"region", 0, TAKES_SELECTION, "X0,Y0,Z0,X1,Y1,Z1",
+    [VIEW] = {"view", 0, TAKES_PICTURE, "NAME",
+              "Draw inside (the default), outside, plan, section or passage"},
+    [AT] = {"at", 0, TAKES_PICTURE, "NAME", "Show this chamber, passage or other named place"},
+    [CAMERA] = {"camera", 0, TAKES_PICTURE, "X,Y,Z", "Put the camera here, in metres"},
+    [LOOK] = {"look", 0, TAKES_PICTURE, "X,Y,Z", "Point the camera at this, in metres"},
+    [FIGURE] = {"figure", 0, TAKES_PICTURE, NULL, "Stand a person 1.76 m tall in the view"},
+    [SEEDS] = {"seeds", 0, TAKES_PICTURE, "A..B", "Make a contact sheet of these seeds, at most 64"},
+    [SIZE] = {"size", 0, TAKES_PICTURE, "WxH", "Pixels, from 64 to 4096 each way; 1280x720 unless set"},
+    [REGION] = {"region", 0, TAKES_SELECTION | TAKES_PICTURE, "X0,Y0,Z0,X1,Y1,Z1",
                 "Only the tiles that touch this box, in metres"},
     [SHARD] = {"shard", 0, TAKES_SELECTION, "K/N", "Only the Kth of N disjoint parts, from 1"},
     [RUNS] = {"runs", 0, TAKES_RUNS, "N", "Mesh N times, from 1, and report the fastest"},
@@ -120,18 +137,46 @@ static bool parse_length(const char *text, double *metres) {
     return *metres > 0 && isfinite(*metres);
 }
 
-// Either pair of opposite corners will do.
-static bool parse_region(const char *text, VfrBox *region) {
-    *region = VFR_EMPTY_BOX;
-    for (int i = 0; i < 6; i++) {
+static bool parse_numbers(const char *text, int count, double *numbers) {
+    for (int i = 0; i < count; i++) {
         char *end;
-        double number = strtod(text, &end);
-        if (end == text || !isfinite(number) || *end != (i < 5 ? ',' : '\0')) return false;
-        region->low[i % 3] = fmin(region->low[i % 3], number);
-        region->high[i % 3] = fmax(region->high[i % 3], number);
+        numbers[i] = strtod(text, &end);
+        if (end == text || !isfinite(numbers[i]) || *end != (i + 1 < count ? ',' : '\0')) return false;
         text = end + 1;
     }
     return true;
+}
+
+// Either pair of opposite corners will do.
+static bool parse_region(const char *text, VfrBox *region) {
+    double corners[6];
+    if (!parse_numbers(text, 6, corners)) return false;
+    for (int k = 0; k < 3; k++) {
+        region->low[k] = fmin(corners[k], corners[3 + k]);
+        region->high[k] = fmax(corners[k], corners[3 + k]);
+    }
+    return true;
+}
+
+static bool parse_point(const char *text, double point[3]) {
+    return parse_numbers(text, 3, point) &&
+           fmax(fabs(point[0]), fmax(fabs(point[1]), fabs(point[2]))) < VFR_WORLD_LIMIT;
+}
+
+static bool parse_size(const char *text, PictureOptions *picture) {
+    uint64_t width;
+    const char *by = parse_whole(text, LEAST_PICTURE_SIDE, MOST_PICTURE_SIDE, &width);
+    picture->width = (unsigned)width;
+    return by && *by == 'x' && parse_count(by + 1, LEAST_PICTURE_SIDE, MOST_PICTURE_SIDE, &picture->height);
+}
+
+static bool parse_seeds(const char *text, PictureOptions *picture) {
+    uint64_t last;
+    const char *end = parse_whole(text, 0, UINT64_MAX - MOST_SEEDS, &picture->first_seed);
+    if (!end || strncmp(end, "..", 2) != 0) return false;
+    end = parse_whole(end + 2, picture->first_seed, picture->first_seed + MOST_SEEDS - 1, &last);
+    picture->seed_count = (unsigned)(last - picture->first_seed + 1);
+    return end && !*end;
 }
 
 static bool parse_shard(const char *text, VfrSelection *selection) {
@@ -142,9 +187,29 @@ static bool parse_shard(const char *text, VfrSelection *selection) {
            parse_count(slash + 1, (unsigned)shard, UINT32_MAX, &selection->shard_count);
 }
 
-bool is_module_path(const char *path) {
+static bool has_ending(const char *path, const char *wanted) {
     const char *ending = strrchr(path, '.');
-    return ending && !strcasecmp(ending, ".vfr");
+    return ending && !strcasecmp(ending, wanted);
+}
+
+bool is_module_path(const char *path) {
+    return has_ending(path, ".vfr");
+}
+
+// Says which of a picture's options do not go together, or is NULL.
+static const char *picture_conflict(const Options *options) {
+    const PictureOptions *picture = &options->picture;
+    if (picture->view > VIEW_OUTSIDE && (picture->has_camera || picture->has_look))
+        return "--camera and --look go only with --view inside or outside";
+    if (picture->view == VIEW_OUTSIDE && picture->has_look && !picture->has_camera)
+        return "--view outside takes --look only with --camera";
+    if (picture->view == VIEW_PASSAGE && !picture->place) return "--view passage needs --at NAME";
+    if (picture->view == VIEW_PASSAGE && picture->seed_count)
+        return "--view passage shows one seed; use --seed";
+    if (picture->seed_count && options->overrides.has_seed) return "give --seed or --seeds, not both";
+    bool coincide = picture->has_camera && picture->has_look;
+    for (int k = 0; k < 3; k++) coincide &= picture->camera[k] == picture->look[k];
+    return coincide ? "--look must be a point away from --camera" : NULL;
 }
 
 static bool apply_option(Options *options, OptionId id, const char *value, Arena *arena) {
@@ -156,7 +221,17 @@ static bool apply_option(Options *options, OptionId id, const char *value, Arena
         options->overrides.has_seed = true;
         return (end = parse_whole(value, 0, UINT64_MAX, &options->overrides.seed)) && !*end;
     case CELL: return parse_length(value, &options->overrides.cell);
-    case OUTPUT: options->output = value; return is_module_path(value) || mesh_format_of(value, &format);
+    case OUTPUT:
+        options->output = value;
+        if (options->command->takes & TAKES_PICTURE) return has_ending(value, ".png");
+        return is_module_path(value) || mesh_format_of(value, &format);
+    case VIEW: return parse_choice(value, view_names, &options->picture.view);
+    case AT: options->picture.place = value; return true;
+    case CAMERA: options->picture.has_camera = true; return parse_point(value, options->picture.camera);
+    case LOOK: options->picture.has_look = true; return parse_point(value, options->picture.look);
+    case FIGURE: options->picture.has_figure = true; return true;
+    case SEEDS: return parse_seeds(value, &options->picture);
+    case SIZE: return parse_size(value, &options->picture);
     case DEPFILE: options->dependency_file = value; return true;
     case REGION: options->selection.region = &options->region; return parse_region(value, &options->region);
     case SHARD: return parse_shard(value, &options->selection);
@@ -208,19 +283,22 @@ static int parse_command_options(Options *options, int count, char **arguments, 
                          command->operand, arguments[optind + 1]);
     if (!options->operand && command->takes & TAKES_RECIPE)
         return bad_usage(options, arena, "`%s` needs a recipe", command->name);
-    if (!options->output && command->takes & TAKES_OUTPUT)
+    if (!options->output && command->takes & table[OUTPUT].set)
         return bad_usage(options, arena, "`%s` needs -o FILE", command->name);
     if (options->output && is_module_path(options->output) &&
         (options->selection.region || options->selection.shard_count))
         return bad_usage(options, arena,
                          "a .vfr holds the whole recipe; give --region or --shard when you mesh it");
-    return -1;
+    const char *conflict = picture_conflict(options);
+    return conflict ? bad_usage(options, arena, "%s", conflict) : -1;
 }
 
 int parse_options(Options *options, const Command *commands, size_t command_count, int count,
                   char **arguments, Arena *arena) {
     long cores = sysconf(_SC_NPROCESSORS_ONLN);
-    *options = (Options){.workers = (unsigned)VFR_MIN(VFR_MAX(cores, 1), VFR_MAX_WORKERS), .runs = 1};
+    *options = (Options){.workers = (unsigned)VFR_MIN(VFR_MAX(cores, 1), VFR_MAX_WORKERS),
+                         .runs = 1,
+                         .picture = {.width = 1280, .height = 720}};
     if (count < 2) return print_overview(commands, command_count, stderr), EXIT_BAD_USAGE;
     const char *word = arguments[1];
     if (!strcmp(word, "--version")) return puts("vfrc " VFR_VERSION), 0;

@@ -2,6 +2,7 @@
 #ifndef VFR_COMPILER_CLI_OPTIONS_H
 #define VFR_COMPILER_CLI_OPTIONS_H
 
+#include "compiler/render/picture.h"
 #include "lang/base/arena.h"
 #include "runtime/bake/plan.h"
 
@@ -16,6 +17,7 @@ enum {
     TAKES_OUTPUT = 1 << 4,
     TAKES_RUNS = 1 << 5,
     TAKES_STAGE = 1 << 6,
+    TAKES_PICTURE = 1 << 7,
 };
 
 typedef enum { BACK_END_JIT, BACK_END_INTERPRETER, BACK_END_REFERENCE } BackEnd;
@@ -38,6 +40,7 @@ typedef struct {
     VfrOverrides overrides;
     VfrSelection selection;
     VfrBox region;
+    PictureOptions picture;
     unsigned back_end; // a BackEnd
     unsigned stage;    // a DumpStage
     unsigned workers, lanes, runs;

@@ -2,6 +2,7 @@ add_library(vfr_output_file STATIC output_file.c staged_file_posix.c)
 target_link_libraries(vfr_output_file PUBLIC vfr)
 
 add_library(vfr_export STATIC
+  appearance.c
   glb.c
   gltf_document.c
   header_name.c

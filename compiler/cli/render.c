@@ -1,0 +1,77 @@
+// vfrc render: loads the module that makes pictures, lends it worlds, and writes the PNG.
+#include "compiler/cli/job.h"
+#include "compiler/export/output_file.h"
+
+#include <dlfcn.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+// The module stays loaded, since the graphics drivers leave threads and exit handlers behind.
+static PictureMaker *load_picture_maker(Job *job) {
+    Arena *arena = &job->session.arena;
+    char program[PATH_MAX] = "";
+    char *slash = readlink("/proc/self/exe", program, sizeof program - 1) > 0 ? strrchr(program, '/') : NULL;
+    program[slash ? slash + 1 - program : 0] = '\0';
+    void *module = dlopen(arena_format(arena, "%svfr_pictures.so", program), RTLD_NOW);
+    PictureMaker *maker = module ? (PictureMaker *)dlsym(module, "make_picture") : NULL;
+    if (!maker)
+        job_fail_at(job, E_SYSTEM, (VfrSite){0},
+                    arena_format(
+                        arena, "pictures need the module that -DVFR_BUILD_PICTURES=ON builds beside vfrc: %s",
+                        dlerror()));
+    return maker;
+}
+
+// A failure here has its diagnostic already, and so leaves the error clear.
+static const VfrWorld *make_world(void *context, const uint64_t *seed, VfrError *error) {
+    Job *job = context;
+    if (seed) job->options.overrides.has_seed = true, job->options.overrides.seed = *seed;
+    *error = (VfrError){VFR_OK};
+    return job_make_world(job) ? job->world : NULL;
+}
+
+static void report_panels(Job *job, const Picture *picture) {
+    cJSON *list = cJSON_AddArrayToObject(job->result, "panels");
+    for (int i = 0; i < picture->panel_count; i++) {
+        const Panel *panel = &picture->panels[i];
+        cJSON *object = cJSON_CreateObject();
+        cJSON_AddItemToArray(list, object);
+        cJSON_AddStringToObject(object, "label",
+                                printable_text(&job->session.arena, panel->label, strlen(panel->label)));
+        cJSON_AddItemToObject(object, "box", cJSON_CreateIntArray(panel->box, 4));
+        cJSON_AddItemToObject(object, "camera", cJSON_CreateDoubleArray(panel->camera, 3));
+        cJSON_AddItemToObject(object, "look", cJSON_CreateDoubleArray(panel->look, 3));
+        cJSON_AddNumberToObject(object, "triangles", (double)panel->triangles);
+        if (panel->pixels_per_metre > 0)
+            cJSON_AddNumberToObject(object, "pixels_per_metre", panel->pixels_per_metre);
+    }
+}
+
+static void print_summary(const Job *job, const Picture *picture) {
+    const Options *options = &job->options;
+    const Panel *panel = picture->panels;
+    printf("%s: %ux%u, in %.2f s", options->output, options->picture.width, options->picture.height,
+           (clock_ms(false) - job->start_ms) / 1000);
+    if (picture->panel_count == 1 && options->picture.view == VIEW_INSIDE)
+        printf(", with --camera %.2f,%.2f,%.2f --look %.2f,%.2f,%.2f", panel->camera[0], panel->camera[1],
+               panel->camera[2], panel->look[0], panel->look[1], panel->look[2]);
+    putchar('\n');
+}
+
+bool run_render(Job *job) {
+    const Options *options = &job->options;
+    if (!job_load_module(job) || !job_spares_inputs(job, options->output)) return false;
+    PictureMaker *make = load_picture_maker(job);
+    if (!make || !job_start_back_end(job)) return false;
+    PictureRequest request = {options->picture, options->selection.region, job->pool, make_world, job};
+    Picture picture = {0};
+    VfrError error;
+    bool done = make(&request, &picture, &error) &&
+                output_file_replace(options->output, picture.png.items, picture.png.count, &error);
+    free(picture.png.items);
+    if (!done) return error.status != VFR_OK && job_fail(job, &error);
+    report_panels(job, &picture);
+    if (!options->json) print_summary(job, &picture);
+    return true;
+}

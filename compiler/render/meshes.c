@@ -1,0 +1,83 @@
+#include "compiler/render/meshes.h"
+
+static const VfrAllocator c_library = {0};
+
+static void describe(GLuint slot, GLint count, GLenum type, size_t offset) {
+    glEnableVertexAttribArray(slot);
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    glVertexAttribPointer(slot, count, type, type != GL_FLOAT, sizeof(PieceVertex), (const void *)offset);
+}
+
+bool meshes_add(Meshes *meshes, const Piece *piece) {
+    if (!VFR_RESERVE(&c_library, *meshes, meshes->count + 1)) return false;
+    Mesh *mesh = &meshes->items[meshes->count++];
+    *mesh = (Mesh){piece->origin, piece->box, .index_count = (GLsizei)(3 * piece->triangle_count)};
+    glGenVertexArrays(1, &mesh->array);
+    glGenBuffers(2, mesh->buffers);
+    glBindVertexArray(mesh->array);
+    glBindBuffer(GL_ARRAY_BUFFER, mesh->buffers[0]);
+    glBufferData(GL_ARRAY_BUFFER, piece->vertex_count * sizeof *piece->vertices, piece->vertices,
+                 GL_STATIC_DRAW);
+    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, mesh->buffers[1]);
+    glBufferData(GL_ELEMENT_ARRAY_BUFFER, mesh->index_count * sizeof *piece->indices, piece->indices,
+                 GL_STATIC_DRAW);
+    describe(0, 3, GL_FLOAT, offsetof(PieceVertex, position));
+    describe(1, 3, GL_FLOAT, offsetof(PieceVertex, normal));
+    describe(2, 4, GL_UNSIGNED_BYTE, offsetof(PieceVertex, colour));
+    describe(3, 4, GL_UNSIGNED_BYTE, offsetof(PieceVertex, finish));
+    return glGetError() != GL_OUT_OF_MEMORY;
+}
+
+void meshes_keep(Meshes *meshes, size_t count) {
+    while (meshes->count > count) {
+        Mesh *mesh = &meshes->items[--meshes->count];
+        glDeleteVertexArrays(1, &mesh->array);
+        glDeleteBuffers(2, mesh->buffers);
+    }
+}
+
+void meshes_free(Meshes *meshes) {
+    meshes_keep(meshes, 0);
+    vfr_free(&c_library, meshes->items);
+}
+
+VfrBox meshes_box(const Meshes *meshes) {
+    VfrBox box = VFR_EMPTY_BOX;
+    for (size_t i = 0; i < meshes->count; i++) vfr_box_include(&box, &meshes->items[i].box);
+    return box;
+}
+
+void set_projection(const Projection *projection) {
+    const Camera *camera = &projection->camera;
+    set_vector("view_right", camera->right);
+    set_vector("view_up", camera->up);
+    set_vector("view_forward", camera->forward);
+    glUniform2f(uniform("view_spread"), (float)camera->spread[0], (float)camera->spread[1]);
+    glUniform2f(uniform("view_range"), (float)projection->near, (float)projection->far);
+    glUniform1i(uniform("view_is_parallel"), projection->is_parallel);
+}
+
+static bool may_be_seen(const VfrBox *box, const Projection *projection) {
+    const Camera *camera = &projection->camera;
+    if (projection->only && !vfr_boxes_touch(box, projection->only)) return false;
+    Vector centre = minus(box_centre(box), camera->eye);
+    for (int side = 0; side < 4; side++) {
+        double spread = camera->spread[side / 2];
+        Vector outward = scaled(side / 2 ? camera->up : camera->right, side % 2 ? 1 : -1);
+        if (!projection->is_parallel) outward = moved(outward, camera->forward, -spread);
+        if (dot(centre, outward) - box_reach(box, outward) > (projection->is_parallel ? spread : 0))
+            return false;
+    }
+    return dot(centre, camera->forward) - box_reach(box, camera->forward) < projection->far;
+}
+
+void meshes_draw(const Meshes *meshes, const Projection *projection) {
+    set_projection(projection);
+    for (size_t i = 0; i < meshes->count; i++) {
+        const Mesh *mesh = &meshes->items[i];
+        if (!may_be_seen(&mesh->box, projection)) continue;
+        set_vector("origin", minus(mesh->origin, projection->camera.eye));
+        glBindVertexArray(mesh->array);
+        glDrawElements(GL_TRIANGLES, mesh->index_count, GL_UNSIGNED_INT, NULL);
+    }
+}

@@ -1,0 +1,35 @@
+// The pieces that OpenGL holds, and the drawing of those that a camera can see.
+#ifndef VFR_COMPILER_RENDER_MESHES_H
+#define VFR_COMPILER_RENDER_MESHES_H
+
+#include "compiler/render/piece.h"
+#include "compiler/render/program.h"
+#include "compiler/render/shot.h"
+
+typedef struct {
+    Vector origin;
+    VfrBox box;
+    GLuint array, buffers[2];
+    GLsizei index_count;
+} Mesh;
+
+typedef VFR_ARRAY(Mesh) Meshes;
+
+bool meshes_add(Meshes *meshes, const Piece *piece);
+void meshes_keep(Meshes *meshes, size_t count);
+void meshes_free(Meshes *meshes);
+VfrBox meshes_box(const Meshes *meshes);
+
+typedef struct {
+    Camera camera;
+    double near, far;
+    bool is_parallel;   // and then the camera's spread is in metres
+    const VfrBox *only; // leaves out the meshes that miss this, unless it is NULL
+} Projection;
+
+// Sets the uniforms that common.glsl declares.
+void set_projection(const Projection *projection);
+// With a program whose vertex stage is mesh.glsl.
+void meshes_draw(const Meshes *meshes, const Projection *projection);
+
+#endif

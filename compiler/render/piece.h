@@ -1,0 +1,42 @@
+// A mesh in the form in which it is drawn: a tile of rock, or a prop.
+#ifndef VFR_COMPILER_RENDER_PIECE_H
+#define VFR_COMPILER_RENDER_PIECE_H
+
+#include "compiler/export/appearance.h"
+#include "compiler/render/vector.h"
+
+typedef struct {
+    float position[3]; // in metres from the piece's origin
+    float normal[3];
+    uint8_t colour[4]; // the square root of the albedo, and how much grain the shader adds
+    uint8_t
+        finish[4]; // roughness, wetness, lamination, and 16 steps for each doubling of the grain from 1 mm
+} PieceVertex;
+
+// Pieces that share an origin meet with no cracks.
+typedef struct {
+    Vector origin;
+    VfrBox box;
+    PieceVertex *vertices;
+    uint32_t *indices;
+    size_t vertex_count, triangle_count;
+} Piece;
+
+// Both are false if memory runs out, and then leave nothing to free.
+bool piece_allocate(Piece *piece, Vector origin, size_t vertex_count, size_t triangle_count);
+bool piece_from_tile(Piece *piece, Vector origin, const VfrTileMesh *tile, const VfrMaterial *materials);
+void piece_free(Piece *piece);
+
+// A look with no pattern scale gets no grain.
+void piece_set_vertex(Piece *piece, size_t index, Vector position, Vector normal, const Appearance *look);
+
+static inline Vector piece_position(const Piece *piece, size_t vertex) {
+    return plus(piece->origin, VECTOR_OF(piece->vertices[vertex].position));
+}
+
+static inline Vector piece_albedo(const Piece *piece, size_t vertex) {
+    Vector root = scaled(VECTOR_OF(piece->vertices[vertex].colour), 1.0 / 255);
+    return tinted(root, root);
+}
+
+#endif

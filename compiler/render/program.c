@@ -1,0 +1,58 @@
+#include "compiler/render/program.h"
+
+#include <string.h>
+
+static const char *shader_text(const char *name) {
+    const ShaderFile *file = shader_files;
+    while (file->name && strcmp(file->name, name) != 0) file++;
+    return file->text;
+}
+
+static bool attach(GLuint program, GLenum stage, const char *name, VfrError *error) {
+    GLuint shader = glCreateShader(stage);
+    glShaderSource(shader, 3, (const char *[]){shader_text("common"), "#line 1\n", shader_text(name)}, NULL);
+    glCompileShader(shader);
+    GLint is_compiled;
+    char log[300];
+    glGetShaderiv(shader, GL_COMPILE_STATUS, &is_compiled);
+    glGetShaderInfoLog(shader, sizeof log, NULL, log);
+    glAttachShader(program, shader);
+    glDeleteShader(shader);
+    return is_compiled || VFR_FAIL(error, VFR_ERROR_SYSTEM, "OpenGL cannot compile %s.glsl: %s", name, log);
+}
+
+GLuint program_create(const char *vertex, const char *fragment, VfrError *error) {
+    GLuint program = glCreateProgram();
+    if (attach(program, GL_VERTEX_SHADER, vertex, error) &&
+        attach(program, GL_FRAGMENT_SHADER, fragment, error)) {
+        GLint is_linked;
+        char log[300];
+        glLinkProgram(program);
+        glGetProgramiv(program, GL_LINK_STATUS, &is_linked);
+        if (is_linked) return program;
+        glGetProgramInfoLog(program, sizeof log, NULL, log);
+        vfr_error_set(error, VFR_ERROR_SYSTEM, "OpenGL cannot link %s.glsl: %s", fragment, log);
+    }
+    glDeleteProgram(program);
+    return 0;
+}
+
+GLint uniform(const char *name) {
+    GLint program;
+    glGetIntegerv(GL_CURRENT_PROGRAM, &program);
+    return glGetUniformLocation((GLuint)program, name);
+}
+
+void set_number(const char *name, double number) {
+    glUniform1f(uniform(name), (float)number);
+}
+
+void set_vector(const char *name, Vector vector) {
+    glUniform3f(uniform(name), (float)vector.x, (float)vector.y, (float)vector.z);
+}
+
+void set_texture(const char *name, int slot, GLenum kind, GLuint texture) {
+    glActiveTexture(GL_TEXTURE0 + (GLenum)slot);
+    glBindTexture(kind, texture);
+    glUniform1i(uniform(name), slot);
+}

@@ -1,0 +1,219 @@
+// Deferred shading in passes: shadow maps; the surfaces in view; the haze before them; the light, in high
+// dynamic range; and the print, which exposes it and averages each pixel's samples.
+#include "compiler/render/renderer.h"
+
+#include "compiler/render/shadows.h"
+
+#include <stdlib.h>
+
+enum { OCTAVES = 6, GRAIN_PERIOD = 1024, METER_SIZE = 64, HAZE_COARSENESS = 3 };
+
+typedef enum { SURFACES, HAZE, LIGHT, METER, PRINT, PASS_COUNT } Pass;
+typedef enum {
+    NORMALS,
+    COLOURS,
+    FINISHES,
+    DEPTHS,
+    GLOW,
+    RADIANCE,
+    READINGS,
+    PICTURE,
+    AMBIENT_LIGHT,
+    AMBIENT_SURFACE,
+    IMAGE_COUNT
+} Image;
+
+static const struct {
+    const char *name; // in the shaders
+    GLenum format;
+} images[] = {
+    [NORMALS] = {"normals", GL_RGB10_A2},
+    [COLOURS] = {"colours", GL_RGBA8},
+    [FINISHES] = {"finishes", GL_RGBA8},
+    [DEPTHS] = {"depths", GL_DEPTH_COMPONENT32F},
+    [GLOW] = {"glow", GL_RGBA32F},
+    [RADIANCE] = {"radiance", GL_RGBA16F},
+    [READINGS] = {"readings", GL_RGBA32F},
+    [PICTURE] = {"picture", GL_RGBA8},
+    [AMBIENT_LIGHT] = {"ambient_light", GL_RGBA32F},
+    [AMBIENT_SURFACE] = {"ambient_surface", GL_RGBA32F},
+};
+
+struct Renderer {
+    Meshes meshes;
+    Shadows shadows;
+    GLuint programs[PASS_COUNT], framebuffers[PASS_COUNT], textures[IMAGE_COUNT], no_vertices;
+    Frame frame;
+    Projection view;
+};
+
+Renderer *renderer_create(VfrError *error) {
+    static const char *const names[] = {"surfaces", "haze", "light", "meter", "print"};
+    Renderer *renderer = calloc(1, sizeof *renderer);
+    if (!renderer) return (void)VFR_FAIL_MEMORY(error), NULL;
+    glGenFramebuffers(PASS_COUNT, renderer->framebuffers);
+    glGenTextures(IMAGE_COUNT, renderer->textures);
+    glGenVertexArrays(1, &renderer->no_vertices);
+    bool done = shadows_start(&renderer->shadows, error);
+    for (Pass pass = 0; done && pass < PASS_COUNT; pass++)
+        done = (renderer->programs[pass] =
+                    program_create(pass == SURFACES ? "mesh" : "screen", names[pass], error));
+    if (done) return renderer;
+    renderer_destroy(renderer);
+    return NULL;
+}
+
+void renderer_destroy(Renderer *renderer) {
+    if (!renderer) return;
+    meshes_free(&renderer->meshes);
+    shadows_free(&renderer->shadows);
+    for (Pass pass = 0; pass < PASS_COUNT; pass++) glDeleteProgram(renderer->programs[pass]);
+    glDeleteFramebuffers(PASS_COUNT, renderer->framebuffers);
+    glDeleteTextures(IMAGE_COUNT, renderer->textures);
+    glDeleteVertexArrays(1, &renderer->no_vertices);
+    free(renderer);
+}
+
+bool renderer_add(Renderer *renderer, const Piece *piece, VfrError *error) {
+    return meshes_add(&renderer->meshes, piece) || VFR_FAIL_MEMORY(error);
+}
+
+void renderer_keep(Renderer *renderer, size_t count) {
+    meshes_keep(&renderer->meshes, count);
+}
+
+static void fill_image(Renderer *renderer, Image image, int width, int height, const void *texels) {
+    GLint filter = image == GLOW ? GL_LINEAR : GL_NEAREST;
+    glActiveTexture(GL_TEXTURE0 + image);
+    glBindTexture(GL_TEXTURE_2D, renderer->textures[image]);
+    glTexImage2D(GL_TEXTURE_2D, 0, (GLint)images[image].format, width, height, 0,
+                 image == DEPTHS ? GL_DEPTH_COMPONENT : GL_RGBA, GL_FLOAT, texels);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, filter);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, filter);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+}
+
+// A pass draws the images from `first` to `last`, and may read the rest.
+static void begin_pass(Renderer *renderer, Pass pass, Image first, Image last, int width, int height) {
+    GLenum targets[IMAGE_COUNT];
+    GLsizei target_count = 0;
+    glBindFramebuffer(GL_FRAMEBUFFER, renderer->framebuffers[pass]);
+    for (Image image = first; image <= last; image++) {
+        GLenum target = image == DEPTHS ? GL_DEPTH_ATTACHMENT : GL_COLOR_ATTACHMENT0 + image - first;
+        if (image != DEPTHS) targets[target_count++] = target;
+        fill_image(renderer, image, width, height, NULL);
+        glFramebufferTexture2D(GL_FRAMEBUFFER, target, GL_TEXTURE_2D, renderer->textures[image], 0);
+    }
+    glDrawBuffers(target_count, targets);
+    glViewport(0, 0, width, height);
+    glUseProgram(renderer->programs[pass]);
+    for (Image image = 0; image < IMAGE_COUNT; image++)
+        set_texture(images[image].name, (int)image, GL_TEXTURE_2D, renderer->textures[image]);
+    set_projection(&renderer->view);
+}
+
+static void cover_screen(const Renderer *renderer) {
+    glBindVertexArray(renderer->no_vertices);
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+}
+
+// Each octave of grain has a lattice of its own, turned so that none shows. The eye's place in it is
+// found here, with 64 bits, so the grain stays on the rock however far out that is.
+static void set_grain(Vector eye) {
+    float axes[OCTAVES][3][3], offsets[OCTAVES][3];
+    uint64_t state = 0;
+    for (int octave = 0; octave < OCTAVES; octave++) {
+        Camera turned = camera_looking(eye, draw_direction(&state), 1, 1);
+        Vector frame[3] = {turned.forward, unit(plus(turned.right, turned.up)),
+                           unit(minus(turned.right, turned.up))};
+        for (int k = 0; k < 3; k++) {
+            Vector axis = scaled(frame[k], 0.9 * pow(2.4, octave));
+            store(axes[octave][k], axis);
+            offsets[octave][k] = (float)remainder(dot(axis, eye), GRAIN_PERIOD);
+        }
+    }
+    glUniformMatrix3fv(uniform("grain_axes"), OCTAVES, GL_FALSE, &axes[0][0][0]);
+    glUniform3fv(uniform("grain_offsets"), OCTAVES, &offsets[0][0]);
+    set_number("grain_height", remainder(eye.z, GRAIN_PERIOD));
+}
+
+static void set_light(const Renderer *renderer, const Shot *shot) {
+    shadows_bind(&renderer->shadows, shot, IMAGE_COUNT);
+    set_vector("sky_colour", shot->sky);
+    set_vector("fill", shot->fill);
+    set_number("subject_distance", shot->distance);
+    set_number("haze_density", shot->haze / shot->distance);
+    set_number("daylight", shot->daylight);
+    glUniform1i(uniform("is_cutaway"), shot->is_cutaway);
+}
+
+static int by_size(const void *a, const void *b) {
+    return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
+}
+
+// Exposes for the brighter rock, so that a cave keeps its dark, unless that would lose the middle tones.
+static double measure_exposure(Renderer *renderer, const Shot *shot) {
+    float readings[METER_SIZE * METER_SIZE];
+    size_t count = VFR_COUNT_OF(readings), unlit = 0;
+    begin_pass(renderer, METER, READINGS, READINGS, METER_SIZE, METER_SIZE);
+    cover_screen(renderer);
+    glReadPixels(0, 0, METER_SIZE, METER_SIZE, GL_RED, GL_FLOAT, readings);
+    qsort(readings, count, sizeof *readings, by_size);
+    while (unlit < count && !(readings[unlit] > 0)) unlit++;
+    if (unlit == count) return 0.5;
+    double middle = readings[(unlit + count) / 2], bright = readings[unlit + (count - unlit) * 95 / 100];
+    double for_middle = (0.085 + 0.1 * shot->daylight) / middle, for_bright = 0.5 / bright;
+    return sqrt(for_middle * clamp(for_bright, for_middle / 4, for_middle * 2));
+}
+
+static Projection view_of(const Renderer *renderer, const Shot *shot) {
+    VfrBox all = meshes_box(&renderer->meshes);
+    double far = length(box_size(&all)) + length(minus(box_centre(&all), shot->camera.eye));
+    return (Projection){shot->camera, .near = shot->distance / 100, .far = far};
+}
+
+bool renderer_draw(Renderer *renderer, const Shot *shot, Frame frame, VfrError *error) {
+    int width = frame.width * frame.samples, height = frame.height * frame.samples;
+    const Ambience *ambience = &shot->ambience;
+    renderer->frame = frame;
+    renderer->view = view_of(renderer, shot);
+    glEnable(GL_DEPTH_TEST);
+    shadows_cast(&renderer->shadows, &renderer->meshes, shot, VFR_MAX(frame.width, frame.height));
+
+    begin_pass(renderer, SURFACES, NORMALS, DEPTHS, width, height);
+    glClear(GL_DEPTH_BUFFER_BIT | GL_COLOR_BUFFER_BIT);
+    glEnable(GL_CULL_FACE);
+    meshes_draw(&renderer->meshes, &renderer->view);
+    glDisable(GL_CULL_FACE);
+    glDisable(GL_DEPTH_TEST);
+
+    begin_pass(renderer, HAZE, GLOW, GLOW, frame.width / HAZE_COARSENESS + 1,
+               frame.height / HAZE_COARSENESS + 1);
+    set_light(renderer, shot);
+    cover_screen(renderer);
+
+    fill_image(renderer, AMBIENT_LIGHT, ambience->columns, ambience->rows, ambience->light);
+    fill_image(renderer, AMBIENT_SURFACE, ambience->columns, ambience->rows, ambience->surface);
+    begin_pass(renderer, LIGHT, RADIANCE, RADIANCE, width, height);
+    set_light(renderer, shot);
+    set_grain(shot->camera.eye);
+    glUniform1i(uniform("has_ambience"), ambience->columns > 0);
+    cover_screen(renderer);
+
+    double exposure = measure_exposure(renderer, shot);
+    begin_pass(renderer, PRINT, PICTURE, PICTURE, frame.width, frame.height);
+    set_light(renderer, shot);
+    set_number("exposure", exposure);
+    glUniform1i(uniform("samples"), frame.samples);
+    cover_screen(renderer);
+    GLenum fault = glGetError();
+    return !fault ||
+           VFR_FAIL(error, VFR_ERROR_SYSTEM, "OpenGL cannot draw %d by %d pixels (its error 0x%04X)",
+                    frame.width, frame.height, fault);
+}
+
+void renderer_read(const Renderer *renderer, uint32_t *pixels) {
+    glReadPixels(0, 0, renderer->frame.width, renderer->frame.height, GL_BGRA, GL_UNSIGNED_INT_8_8_8_8_REV,
+                 pixels);
+}

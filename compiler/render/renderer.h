@@ -1,0 +1,32 @@
+// Draws pieces with OpenGL 3.3, in whichever context is current. It knows nothing of worlds, windows or
+// files.
+#ifndef VFR_COMPILER_RENDER_RENDERER_H
+#define VFR_COMPILER_RENDER_RENDERER_H
+
+#include "compiler/render/piece.h"
+#include "compiler/render/shot.h"
+#include "runtime/base/error.h"
+
+typedef struct Renderer Renderer;
+
+// Returns NULL and sets `error` on failure.
+Renderer *renderer_create(VfrError *error);
+void renderer_destroy(Renderer *renderer);
+
+// Copies the piece. Pieces are numbered from 0 as they come.
+bool renderer_add(Renderer *renderer, const Piece *piece, VfrError *error);
+// Forgets all but the first `count` pieces.
+void renderer_keep(Renderer *renderer, size_t count);
+
+typedef struct {
+    int width, height;
+    int samples; // along each side of a pixel
+} Frame;
+
+// Leaves the picture, in sRGB, in the framebuffer that is bound for reading.
+bool renderer_draw(Renderer *renderer, const Shot *shot, Frame frame, VfrError *error);
+
+// Reads the last picture as 0xXXRRGGBB, from its bottom row up.
+void renderer_read(const Renderer *renderer, uint32_t *pixels);
+
+#endif

@@ -1,0 +1,175 @@
+// Rays are Embree's work, on the same vertices that are drawn.
+#include "compiler/render/scene.h"
+
+#include <embree3/rtcore.h>
+#include <stdatomic.h>
+#include <stdio.h>
+
+enum {
+    LEAST_REACH = 6 * VFR_TILE_CELLS,
+    DOUBLINGS = 10,
+    TILES_IN_VIEW = 2500,
+    MAX_TILES = 400000,
+    MAX_TRIANGLES = 30000000
+};
+
+static const VfrAllocator c_library = {0};
+static const VfrMaterial limestone = {
+    "limestone", {0.46f, 0.40f, 0.32f}, {0.34f, 0.28f, 0.21f}, 0.15f, 0.2f, 0.8f, 0.3f, 0};
+
+static bool too_large(const Scene *scene, VfrError *error) {
+    vfr_error_set(error, VFR_ERROR_LIMIT,
+                  "at a cell of %g m this view has too much to draw, as the limit is %d million triangles in "
+                  "%d tiles; use a larger --cell, or choose a part with --region",
+                  scene->world->layout.cell, MAX_TRIANGLES / 1000000, MAX_TILES);
+    error->site = scene->world->layout.site;
+    return false;
+}
+
+static bool add_tile(void *context, const VfrTileMesh *tile, VfrError *error) {
+    Scene *scene = context;
+    if (!tile->triangle_count) return true;
+    if ((scene->triangle_count += tile->triangle_count) > MAX_TRIANGLES) return too_large(scene, error);
+    if (!VFR_RESERVE(&c_library, scene->pieces, scene->pieces.count + 1)) return VFR_FAIL_MEMORY(error);
+    Piece *piece = &scene->pieces.items[scene->pieces.count];
+    if (!piece_from_tile(piece, scene->origin, tile, &limestone)) return VFR_FAIL_MEMORY(error);
+    scene->pieces.count++;
+    vfr_box_include(&scene->box, &piece->box);
+    return true;
+}
+
+// Takes the widest box around the focus whose tiles are few enough.
+static bool plan_around(VfrPlan *plan, const VfrWorld *world, const VfrBox *region, Vector focus,
+                        VfrError *error) {
+    for (int step = 0; step <= 2 * DOUBLINGS; step++) {
+        VfrBox box = box_around(focus, LEAST_REACH * world->layout.cell * pow(2, step / 2.0));
+        if (region) vfr_box_clip(&box, region);
+        VfrPlan wider;
+        bool done = vfr_plan_tiles(&wider, world, &(VfrSelection){.region = &box}, error);
+        if (!done || (plan->tiles.count && wider.tiles.count > TILES_IN_VIEW))
+            return vfr_plan_free(&wider, world), done;
+        vfr_plan_free(plan, world);
+        *plan = wider;
+    }
+    return true;
+}
+
+static bool index_pieces(Scene *scene, VfrError *error) {
+    char settings[32];
+    snprintf(settings, sizeof settings, "threads=%u", vfr_pool_size(scene->pool));
+    if (!(scene->device = rtcNewDevice(settings)))
+        return VFR_FAIL(error, VFR_ERROR_SYSTEM, "Embree cannot start");
+    scene->rays = rtcNewScene(scene->device);
+    rtcSetSceneFlags(scene->rays, RTC_SCENE_FLAG_ROBUST);
+    rtcSetSceneBuildQuality(scene->rays, RTC_BUILD_QUALITY_LOW);
+    for (size_t i = 0; i < scene->pieces.count; i++) {
+        const Piece *piece = &scene->pieces.items[i];
+        RTCGeometry geometry = rtcNewGeometry(scene->device, RTC_GEOMETRY_TYPE_TRIANGLE);
+        rtcSetGeometryBuildQuality(geometry, RTC_BUILD_QUALITY_LOW);
+        rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3, piece->vertices, 0,
+                                   sizeof *piece->vertices, piece->vertex_count);
+        rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3, piece->indices, 0,
+                                   3 * sizeof *piece->indices, piece->triangle_count);
+        rtcCommitGeometry(geometry);
+        rtcAttachGeometryByID(scene->rays, geometry, (unsigned)i);
+        rtcReleaseGeometry(geometry);
+    }
+    rtcCommitScene(scene->rays);
+    return rtcGetDeviceError(scene->device) == RTC_ERROR_NONE || VFR_FAIL_MEMORY(error);
+}
+
+bool scene_load(Scene *scene, const VfrWorld *world, VfrPool *pool, const VfrBox *region, const Vector *focus,
+                VfrError *error) {
+    *scene = (Scene){world, pool, vfr_sampler_create(world), .box = VFR_EMPTY_BOX};
+    if (!scene->sampler) return VFR_FAIL_MEMORY(error);
+    VfrPlan plan = {0};
+    VfrBakeReport report;
+    bool done = focus ? plan_around(&plan, world, region, *focus, error)
+                      : vfr_plan_tiles(&plan, world, &(VfrSelection){.region = region}, error);
+    scene->origin = focus ? *focus : box_centre(&plan.box);
+    done = done && (plan.tiles.count <= MAX_TILES || too_large(scene, error)) &&
+           vfr_bake(world, &plan, pool, add_tile, scene, &report, error) && index_pieces(scene, error);
+    vfr_plan_free(&plan, world);
+    return done;
+}
+
+void scene_free(Scene *scene) {
+    if (scene->rays) rtcReleaseScene(scene->rays);
+    if (scene->device) rtcReleaseDevice(scene->device);
+    for (size_t i = 0; i < scene->pieces.count; i++) piece_free(&scene->pieces.items[i]);
+    vfr_free(&c_library, scene->pieces.items);
+    vfr_sampler_destroy(scene->sampler);
+    *scene = (Scene){0};
+}
+
+static struct RTCRay ray_of(const Scene *scene, Vector from, Vector direction, double near, double far) {
+    Vector start = minus(from, scene->origin);
+    return (struct RTCRay){(float)start.x,     (float)start.y,     (float)start.z,
+                           (float)near,        (float)direction.x, (float)direction.y,
+                           (float)direction.z, .tfar = (float)far, .mask = ~0u};
+}
+
+static Hit cast_beyond(const Scene *scene, Vector from, Vector direction, double near) {
+    struct RTCIntersectContext context;
+    struct RTCRayHit query = {ray_of(scene, from, direction, near, INFINITY),
+                              {.geomID = RTC_INVALID_GEOMETRY_ID}};
+    rtcInitIntersectContext(&context);
+    rtcIntersect1(scene->rays, &context, &query);
+    const struct RTCHit *found = &query.hit;
+    if (found->geomID == RTC_INVALID_GEOMETRY_ID) return (Hit){.distance = INFINITY};
+    const Piece *piece = &scene->pieces.items[found->geomID];
+    Hit hit = {query.ray.tfar, moved(from, direction, query.ray.tfar),
+               .is_from_rock = dot((Vector){found->Ng_x, found->Ng_y, found->Ng_z}, direction) > 0};
+    double weights[3] = {1 - found->u - found->v, found->u, found->v};
+    for (int corner = 0; corner < 3; corner++) {
+        uint32_t vertex = piece->indices[3 * found->primID + corner];
+        hit.normal = moved(hit.normal, VECTOR_OF(piece->vertices[vertex].normal), weights[corner]);
+        hit.albedo = moved(hit.albedo, piece_albedo(piece, vertex), weights[corner]);
+    }
+    hit.normal = unit(hit.normal);
+    return hit;
+}
+
+Hit scene_cast(const Scene *scene, Vector from, Vector direction) {
+    return cast_beyond(scene, from, direction, 0);
+}
+
+Hit scene_cast_to_front(const Scene *scene, Vector from, Vector direction) {
+    Hit hit = scene_cast(scene, from, direction);
+    while (hit.is_from_rock) hit = cast_beyond(scene, from, direction, hit.distance * 1.00001 + 1e-6);
+    return hit;
+}
+
+bool scene_is_clear(const Scene *scene, Vector from, Vector direction, double distance) {
+    struct RTCIntersectContext context;
+    struct RTCRay ray = ray_of(scene, from, direction, 0, distance);
+    rtcInitIntersectContext(&context);
+    rtcOccluded1(scene->rays, &context, &ray);
+    return ray.tfar >= 0;
+}
+
+Vector scene_lift(const Scene *scene, const Hit *hit) {
+    return moved(hit->position, hit->normal, scene->world->layout.cell / 8);
+}
+
+bool scene_is_air(const Scene *scene, Vector point) {
+    bool is_air;
+    return vfr_query_point(scene->sampler, (double[]){point.x, point.y, point.z}, &is_air) && is_air;
+}
+
+typedef struct {
+    atomic_int next;
+    int rows;
+    RowTask *task;
+    void *context;
+} Rows;
+
+static void take_rows(void *context, unsigned worker) {
+    (void)worker;
+    Rows *rows = context;
+    for (int row; (row = atomic_fetch_add(&rows->next, 1)) < rows->rows;) rows->task(rows->context, row);
+}
+
+void scene_share(const Scene *scene, int rows, RowTask *task, void *context) {
+    vfr_pool_run(scene->pool, take_rows, &(Rows){.rows = rows, task, context});
+}

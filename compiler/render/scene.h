@@ -1,0 +1,49 @@
+// The part of a world that a picture needs, meshed, and the means to cast rays at it.
+#ifndef VFR_COMPILER_RENDER_SCENE_H
+#define VFR_COMPILER_RENDER_SCENE_H
+
+#include "compiler/render/piece.h"
+#include "runtime/bake/bake.h"
+
+typedef struct {
+    const VfrWorld *world;
+    VfrPool *pool;
+    VfrSampler *sampler;
+    Vector origin; // of every piece
+    VfrBox box;    // of the pieces
+    VFR_ARRAY(Piece) pieces;
+    size_t triangle_count;
+    bool has_sky;
+    struct RTCDeviceTy *device;
+    struct RTCSceneTy *rays;
+} Scene;
+
+// Meshes the region, or all the world if it is NULL. Given a focus, a large world is meshed only around
+// that. Free the scene whether or not this succeeds.
+bool scene_load(Scene *scene, const VfrWorld *world, VfrPool *pool, const VfrBox *region, const Vector *focus,
+                VfrError *error);
+void scene_free(Scene *scene);
+
+typedef struct {
+    double distance; // infinite if nothing is there
+    Vector position, normal, albedo;
+    bool is_from_rock; // the ray came to the surface from behind
+} Hit;
+
+// Any number of threads may cast rays at once. Directions are of unit length.
+Hit scene_cast(const Scene *scene, Vector from, Vector direction);
+// The same, through whatever faces away.
+Hit scene_cast_to_front(const Scene *scene, Vector from, Vector direction);
+bool scene_is_clear(const Scene *scene, Vector from, Vector direction, double distance);
+
+// Just far enough into the air that a ray from there misses the surface that was hit.
+Vector scene_lift(const Scene *scene, const Hit *hit);
+
+// Asks the world, not the mesh. For one thread at a time.
+bool scene_is_air(const Scene *scene, Vector point);
+
+typedef void RowTask(void *context, int row);
+// Shares rows of work among the pool's threads.
+void scene_share(const Scene *scene, int rows, RowTask *task, void *context);
+
+#endif

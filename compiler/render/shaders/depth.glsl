@@ -1,0 +1,2 @@
+// A shadow map needs nothing but depth.
+void main() {}

@@ -1,0 +1,170 @@
+// Stands on many floors, scores a coarse depth picture from each, and then shuffles about the best.
+#include "compiler/render/viewpoint.h"
+
+enum { COLUMNS = 16, ROWS = 9, STANDS = 220, GLANCES = 4, SHUFFLES = 160, DRAWS = 200 };
+
+typedef struct {
+    Vector eye;
+    double bearing, pitch, score;
+} Stance;
+
+typedef struct {
+    const Scene *scene;
+    Wishes wishes;
+    double aspect;
+    VfrBox ground; // where to look for floors
+    uint64_t state;
+} Search;
+
+static Camera camera_of(const Search *search, const Stance *stance) {
+    const Vector *look = search->wishes.look;
+    Vector direction = look ? minus(*look, stance->eye) : heading(stance->bearing, stance->pitch);
+    return camera_looking(stance->eye, direction, WIDE_ANGLE, search->aspect);
+}
+
+static bool is_within(const VfrBox *box, Vector point) {
+    VfrBox around = box_around(point, 0);
+    return vfr_boxes_touch(box, &around);
+}
+
+static double score_aim(const Search *search, const Camera *camera) {
+    const Wishes *wishes = &search->wishes;
+    if (!wishes->look && !wishes->subject) return 1;
+    Vector offset = minus(wishes->look ? *wishes->look : box_centre(wishes->subject), camera->eye);
+    double reach = fmin(scene_cast(search->scene, camera->eye, unit(offset)).distance / length(offset), 1);
+    return (0.01 + pow(fmax(dot(unit(offset), camera->forward), 0), 3)) *
+           (wishes->look ? pow(reach, 8) : 0.5 + reach * reach);
+}
+
+// A good view is deep, has near and far in layers, is open in the middle, shows both floor and roof, and
+// has nothing pressed against the lens.
+static double score_view(const Search *search, const Stance *stance) {
+    Camera camera = camera_of(search, stance);
+    double depths[ROWS][COLUMNS], count = ROWS * COLUMNS, sum = 0, squares = 0, middle = 0, steps = 0;
+    double missing = 0, blocked = 0, floor = 0, on_subject = 0;
+    for (int row = 0; row < ROWS; row++) {
+        for (int column = 0; column < COLUMNS; column++) {
+            Hit hit = scene_cast(search->scene, camera.eye, camera_ray(&camera, column, row, COLUMNS, ROWS));
+            double depth = depths[row][column] = log(clamp(hit.distance, 0.05, 60));
+            sum += depth;
+            squares += depth * depth;
+            if (abs(2 * column + 1 - COLUMNS) < COLUMNS / 2 && abs(2 * row + 1 - ROWS) < ROWS / 2)
+                middle += depth;
+            if (column) steps += fmin(fabs(depth - depths[row][column - 1]), 0.7);
+            missing += isinf(hit.distance);
+            blocked += hit.is_from_rock || hit.distance < 2.2;
+            floor += hit.normal.z > 0.6;
+            on_subject += !search->wishes.subject ||
+                          (isfinite(hit.distance) && is_within(search->wishes.subject, hit.position));
+        }
+    }
+    double depth = sum / count, variety = sqrt(fmax(squares / count - depth * depth, 0));
+    double emptiness = search->scene->has_sky ? 6 * fmax(missing / count - 0.1, 0) : 30 * missing / count;
+    double merit = 0.7 * depth + 0.35 * middle / (count / 6) + 0.9 * variety + 3 * steps / count - emptiness -
+                   6 * blocked / count - 2.5 * fabs(floor / count - 0.33) - fabs(camera.forward.z);
+    return exp(merit) * (0.02 + fmin(on_subject / count, 0.6)) * score_aim(search, &camera);
+}
+
+// Puts the eye above the floor under a point: at a walker's height, or lower under a low roof.
+static bool stand_under(const Scene *scene, Vector point, double least_upness, Vector *eye) {
+    Hit floor = scene_cast(scene, point, scaled(UP, -1));
+    if (isinf(floor.distance) || floor.is_from_rock || floor.normal.z < least_upness) return false;
+    double headroom = floor.distance + scene_cast(scene, point, UP).distance;
+    *eye = moved(floor.position, UP, fmin(EYE_HEIGHT, 0.6 * headroom));
+    return scene_is_air(scene, *eye);
+}
+
+// Where no floor is to be had, any air beside a surface will do.
+static bool draw_eye(Search *search, bool needs_floor, Vector *eye) {
+    const Scene *scene = search->scene;
+    if (search->wishes.eye) return *eye = *search->wishes.eye, true;
+    for (size_t i = 0; i < DRAWS + 4 * scene->pieces.count; i++) {
+        const Piece *piece =
+            &scene->pieces.items[(size_t)(draw(&search->state) * (double)scene->pieces.count)];
+        if (!vfr_boxes_touch(&piece->box, &search->ground)) continue;
+        size_t vertex = (size_t)(draw(&search->state) * (double)piece->vertex_count);
+        Hit spot = {.position = piece_position(piece, vertex), VECTOR_OF(piece->vertices[vertex].normal)};
+        if (!is_within(&search->ground, spot.position)) continue;
+        Vector start = scene_lift(scene, &spot);
+        if (needs_floor && spot.normal.z > 0.75 && stand_under(scene, start, 0.75, eye)) return true;
+        if (needs_floor) continue;
+        *eye = moved(start, spot.normal,
+                     fmin(scene_cast(scene, start, spot.normal).distance / 2, 3 * EYE_HEIGHT));
+        if (scene_is_air(scene, *eye)) return true;
+    }
+    return false;
+}
+
+static void consider(const Search *search, Stance stance, Stance *best) {
+    stance.score = score_view(search, &stance);
+    if (stance.score > best->score) *best = stance;
+}
+
+static double draw_signed(Search *search) {
+    return 2 * draw(&search->state) - 1;
+}
+
+static void survey(Search *search, bool needs_floor, Stance *best) {
+    Vector eye;
+    for (int stand = 0; stand < STANDS && draw_eye(search, needs_floor, &eye); stand++) {
+        for (int glance = 0; glance < GLANCES; glance++) {
+            Stance stance = {eye, .bearing = M_PI * draw_signed(search)};
+            stance.pitch = 0.05 + 0.25 * draw_signed(search);
+            if (search->wishes.subject) {
+                Vector offset = minus(box_centre(search->wishes.subject), eye);
+                stance.bearing = atan2(offset.x, offset.y) + stance.bearing / 8;
+            }
+            consider(search, stance, best);
+        }
+    }
+}
+
+bool find_viewpoint(const Scene *scene, Wishes wishes, double aspect, Camera *camera) {
+    Search search = {scene, wishes, aspect, .ground = wishes.subject ? *wishes.subject : scene->box};
+    if (wishes.look && !wishes.subject) search.ground = box_around(*wishes.look, 20);
+    for (int k = 0; k < 3; k++) search.ground.low[k] -= 3, search.ground.high[k] += 3;
+    Stance best = {.score = -1};
+    if (wishes.eye && wishes.look) best = (Stance){.eye = *wishes.eye};
+    if (best.score < 0) survey(&search, true, &best);
+    if (best.score < 0) survey(&search, false, &best);
+    for (int shuffle = 0; best.score > 0 && shuffle < SHUFFLES; shuffle++) {
+        Stance stance = best;
+        stance.bearing += 0.15 * draw_signed(&search);
+        stance.pitch += 0.08 * draw_signed(&search);
+        Vector step = moved(best.eye, heading(M_PI * draw_signed(&search), 0), 0.8), eye;
+        if (!wishes.eye && shuffle % 2 && is_within(&search.ground, step) &&
+            stand_under(scene, step, 0.75, &eye))
+            stance.eye = eye;
+        consider(&search, stance, &best);
+    }
+    *camera = camera_of(&search, &best);
+    return best.score >= 0;
+}
+
+// Backs away until every piece fits, and then centres what it sees.
+Camera view_from_outside(const Scene *scene, const VfrBox *box, double aspect) {
+    Vector size = box_size(box),
+           direction = heading(size.x >= size.y ? -0.45 : -1.1, scene->has_sky ? -0.5 : -0.75);
+    Camera camera = camera_looking(box_centre(box), direction, 0.36, aspect);
+    double limits[4] = {-INFINITY, -INFINITY, -INFINITY, -INFINITY}, back[2], aside[2];
+    for (size_t i = 0; i < scene->pieces.count; i++) {
+        const Piece *piece = &scene->pieces.items[i];
+        for (size_t vertex = 0; vertex < piece->vertex_count; vertex += 7) {
+            if (!is_within(box, piece_position(piece, vertex))) continue;
+            Vector offset = minus(piece_position(piece, vertex), camera.eye);
+            for (int side = 0; side < 4; side++) {
+                double across = dot(offset, side / 2 ? camera.up : camera.right) * (side % 2 ? -1 : 1);
+                limits[side] =
+                    fmax(limits[side], across - 0.92 * camera.spread[side / 2] * dot(offset, camera.forward));
+            }
+        }
+    }
+    if (isinf(limits[0])) limits[0] = limits[1] = limits[2] = limits[3] = length(size);
+    for (int k = 0; k < 2; k++) {
+        back[k] = (limits[2 * k] + limits[2 * k + 1]) / (2 * 0.92 * camera.spread[k]);
+        aside[k] = (limits[2 * k] - limits[2 * k + 1]) / 2;
+    }
+    camera.eye = moved(moved(camera.eye, camera.right, aside[0]), camera.up, aside[1]);
+    camera.eye = moved(camera.eye, camera.forward, -fmax(back[0], back[1]));
+    return camera;
+}
