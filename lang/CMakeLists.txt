@@ -38,7 +38,9 @@ add_library(vfr_lang STATIC
   diagnostics/diagnostics.c
   diagnostics/print.c
   syntax/load.c
+  syntax/mistakes.c
   syntax/parser.c
+  syntax/tokens.c
   ${generated}/grammar.c
   ${generated}/lexer.c
 )

@@ -53,6 +53,7 @@ statement(S) ::= NAME(K) OPEN_CURLY fields(F) CLOSE_CURLY(E). {
 }
 statement(S) ::= FOR(K) NAME(N) IN expression(L) block(B). { S = tree_name(NODE(FOR, K.span, B->span, L, B), N); }
 statement(S) ::= REQUIRE(K) expression(C) ELSE TEXT(T). { S = NODE(REQUIRE, K.span, T.span, C, LEAF(TEXT, T)); }
+statement(S) ::= REQUIRE(K) expression(C). { S = NODE(REQUIRE, K.span, C->span, C, ABSENT()); }
 
 %type definer {Token}
 definer(K) ::= FN(K). { K.kind = DEFINES_FUNCTION; }
@@ -117,21 +118,22 @@ choice(E) ::= IF(K) expression(C) block(T) ELSE block(F). { E = NODE(IF, K.span,
 choice(E) ::= IF(K) expression(C) block(T) ELSE choice(F). { E = NODE(IF, K.span, F->span, C, T, F); }
 %right ELSE.
 
-term(E) ::= literal(E).
-term(E) ::= literal(V) NAME(U). { E = tree_name(NODE(UNIT, V->span, U.span, V), U); }
+term(E) ::= measurable(E).
+term(E) ::= measurable(V) NAME(U). { E = tree_name(NODE(UNIT, V->span, U.span, V), U); }
 term(E) ::= NAME(N). { E = LEAF(NAME, N); }
 term(E) ::= TEXT(T). { E = LEAF(TEXT, T); }
 term(E) ::= term(V) DOT NAME(N). { E = tree_name(NODE(MEMBER, V->span, N.span, V), N); }
 term(E) ::= term(V) OPEN_SQUARE expression(I) CLOSE_SQUARE(C). { E = NODE(INDEX, V->span, C.span, V, I); }
-term(E) ::= term(F) OPEN_ROUND arguments(L) CLOSE_ROUND(C). { E = NODE(CALL, F->span, C.span, F, L.first); }
 term(E) ::= OPEN_SQUARE(O) CLOSE_SQUARE(C). { E = NODE(LIST, O.span, C.span, NULL); }
 term(E) ::= OPEN_SQUARE(O) items(L) CLOSE_SQUARE(C). { E = NODE(LIST, O.span, C.span, L.first); }
 term(E) ::= OPEN_SQUARE(O) expression(V) clauses(L) CLOSE_SQUARE(C). {
     E = NODE(COMPREHENSION, O.span, C.span, V, L.first);
 }
 
-literal(E) ::= NUMBER(N). { E = NODE(NUMBER, N.span, N.span, NULL); E->number = N.number; }
-literal(E) ::= OPEN_ROUND(O) items(L) CLOSE_ROUND(C). { E = NODE(TUPLE, O.span, C.span, L.first); }
+// What a unit can follow.
+measurable(E) ::= term(F) OPEN_ROUND arguments(L) CLOSE_ROUND(C). { E = NODE(CALL, F->span, C.span, F, L.first); }
+measurable(E) ::= NUMBER(N). { E = NODE(NUMBER, N.span, N.span, NULL); E->number = N.number; }
+measurable(E) ::= OPEN_ROUND(O) items(L) CLOSE_ROUND(C). { E = NODE(TUPLE, O.span, C.span, L.first); }
 
 %type items {Siblings}
 %type some_items {Siblings}

@@ -102,6 +102,14 @@ static int scan(Lexer *lexer, Token *token) {
         }
         (letter | accented) (letter | accented | [0-9])* { return accented_name(lexer, start, token); }
         (digits | [0-9]* "." digits) ([eE] [+-]? digits)? { return number(lexer, start, token); }
+        digits "." {
+            lexer->cursor -= *lexer->cursor == '.'; // the point starts a range
+            return number(lexer, start, token);
+        }
+        digits ([_' \u00a0\u2009\u2019\u202f] [0-9]{3})+ {
+            return refuse(lexer, start, E_NUMBER, "a number's digits cannot be separated",
+                          "write thousands without a gap, and a comma between two values");
+        }
         ["] content ["] { return text(lexer, start, token); }
 
         "(" { return TOKEN_OPEN_ROUND; }
@@ -144,6 +152,10 @@ static int scan(Lexer *lexer, Token *token) {
         [\u2026] | "..." { return refuse_look_alike(lexer, start, "a range has two dots", ".."); }
         "&&" { return refuse_look_alike(lexer, start, "there is no `&&`", "and"); }
         "||" { return refuse_look_alike(lexer, start, "there is no `||`", "or"); }
+        "!" { return refuse_look_alike(lexer, start, "there is no `!`", "not"); }
+        "%" { return refuse(lexer, start, E_CHARACTER, "there is no `%`", "write `modulo(a, b)`, or `0.5` for 50%"); }
+        [\u00b2] { return refuse_look_alike(lexer, start, "a unit has no raised digits", "2"); }
+        [\u00b3] { return refuse_look_alike(lexer, start, "a unit has no raised digits", "3"); }
         "**" { return refuse_look_alike(lexer, start, "there is no `**`", "^"); }
         ";" {
             return refuse(lexer, start, E_CHARACTER, "a semicolon has no meaning here",

@@ -10,7 +10,7 @@ typedef enum {
     NODE_NUMBER,
     NODE_TEXT, // the name is its content
     NODE_NAME,
-    NODE_UNIT,          // unit; a number or a tuple
+    NODE_UNIT,          // unit; a number, a tuple or a call
     NODE_TUPLE,         // items: only one, for plain brackets
     NODE_LIST,          // items
     NODE_COMPREHENSION, // item, clauses
@@ -32,7 +32,7 @@ typedef enum {
     NODE_PARAMETER,   // name; default or absent, type or absent
     NODE_DECLARATION, // name or none; kind, arguments
     NODE_FOR,         // variable; list, block
-    NODE_REQUIRE,     // condition, text
+    NODE_REQUIRE,     // condition, text or absent
     NODE_BROKEN,      // name or none: a statement that did not parse
 } NodeKind;
 
