@@ -219,6 +219,9 @@ static Value *lower_operation(Lowering *lowering, Value **slots, const Expr *exp
     Value *result = make_scalar(lowering, 0);
     switch (expr->kind) {
     case EXPR_ARITHMETIC:
+        if (expr->children[0]->type->kind == TYPE_TEXT)
+            return fail(lowering, E_NOT_CONSTANT, "texts cannot be compared inside a shape",
+                        "compare them outside the shape, and pass in a `bool`");
         return combine(lowering, expr->detail, point_role(expr), operands[0],
                        expr->count > 1 ? operands[1] : NULL);
     case EXPR_MEMBER:

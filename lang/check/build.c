@@ -92,6 +92,15 @@ const Expr *make_scope(Checker *checker, const Expr *key, const Expr *body) {
     return make(checker, EXPR_SCOPE, body->type, body->span, CHILDREN(key, body));
 }
 
+const Expr *make_call(Checker *checker, const Function *function, Span span, const Expr *const *arguments,
+                      size_t count) {
+    if (!function || is_error(function->body)) return make_error(checker);
+    Expr *call = make(checker, EXPR_CALL, function->body->type, span, arguments, count);
+    call->function = function;
+    call->is_random |= function->body->is_random;
+    return call;
+}
+
 const Expr *recast(Checker *checker, const Expr *expr, const Type *type, Span span) {
     if (expr->type == type && !memcmp(&expr->span, &span, sizeof span)) return expr;
     Expr *copy = arena_copy(checker->arena, expr, sizeof *expr);

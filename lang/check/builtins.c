@@ -235,7 +235,8 @@ const Expr *call_builtin(Checker *checker, Scope *scope, const Node *call) {
                             : wanted == builtin->least      ? "at least "
                                                             : "at most ";
         report(checker, E_ARGUMENTS, call->span, "`%s` takes %s%u argument%s, but has %zu", builtin->name,
-               limit, wanted, wanted == 1 ? "" : "s", arguments.count);
+               limit, wanted, wanted == 1 ? "" : "s", arguments.count)
+            ->hint = builtin->check == random_value ? "write `random(low .. high)`" : NULL;
         is_wrong = true;
     }
     if (is_wrong) return make_error(checker);

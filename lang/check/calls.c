@@ -18,15 +18,6 @@ typedef struct {
     const Expr *id;
 } Call;
 
-static const Expr *make_call(Checker *checker, const Function *function, Span span,
-                             const Expr *const *arguments, size_t count) {
-    if (!function || is_error(function->body)) return make_error(checker);
-    Expr *call = make(checker, EXPR_CALL, function->body->type, span, arguments, count);
-    call->function = function;
-    call->is_random |= function->body->is_random;
-    return call;
-}
-
 static const Expr *apply_shape(Checker *checker, Scope *scope, Span span, const Expr *shape,
                                const Expr *point) {
     point = coerce(checker, point, checker->point, "a shape is applied to", NULL);
@@ -86,10 +77,11 @@ static const Expr **destination(Call *call, const Node *argument, size_t positio
     const Node *definition = call->definition->node;
     if (!argument->name) {
         if (position < call->count && !follows_named) return &call->values[position];
+        if (call->is_wrong) return NULL;
         if (follows_named)
             report(call->checker, E_ARGUMENTS, argument->span,
                    "an argument that follows a named one needs a name too");
-        else if (!call->is_wrong)
+        else
             report(call->checker, E_ARGUMENTS, argument->span,
                    "`%s` takes %zu argument%s, and this is one too many", definition->name, call->count,
                    call->count == 1 ? "" : "s");
@@ -157,6 +149,22 @@ static const Type **complete_arguments(Call *call) {
     return types;
 }
 
+// A body whose types come from its arguments may be right for one call and wrong for another.
+static void note_call(const Call *call, size_t first) {
+    Checker *checker = call->checker;
+    Diagnostics *diagnostics = &checker->session->diagnostics;
+    for (size_t i = first; i < diagnostics->count; i++) {
+        Diagnostic *diagnostic = &diagnostics->items[i];
+        bool is_about_types = diagnostic->code >= E_TYPE && diagnostic->code <= E_MISSING_UNIT;
+        if (diagnostic->note || !(is_about_types || diagnostic->code == E_UNKNOWN_FIELD) ||
+            !is_generic(checker, call->definition))
+            continue;
+        diagnostic->note =
+            arena_format(checker->arena, "`%s` is given its types here", call->definition->node->name);
+        diagnostic->note_span = call->span;
+    }
+}
+
 static const Expr *finish_call(Call *call) {
     Checker *checker = call->checker;
     Binding *definition = call->definition;
@@ -169,7 +177,9 @@ static const Expr *finish_call(Call *call) {
     if (!is_in_library(checker, call->span)) checker->user_call = call->span;
     definition->state = BINDING_CHECKING;
     const Type **types = complete_arguments(call);
+    size_t reported = checker->session->diagnostics.count;
     const Function *function = call->is_wrong ? NULL : instantiate(checker, definition, types);
+    note_call(call, reported);
     definition->state = BINDING_DONE;
     checker->user_call = user_call;
     return make_call(checker, function, call->span, call->values, call->count);
@@ -220,6 +230,13 @@ static const Expr *call_value(Checker *checker, Scope *scope, const Node *node) 
     return make_error(checker);
 }
 
+const Expr *refuse_group_call(Checker *checker, const Node *callee) {
+    report(checker, E_MISPLACED, callee->span, "`%s` is a kind of feature, which is declared and not called",
+           callee->name)
+        ->hint = arena_format(checker->arena, "write `%s name { ... }`", callee->name);
+    return make_error(checker);
+}
+
 // A parameter or a local name that holds a shape comes first, then definitions, then other values.
 const Expr *check_call(Checker *checker, Scope *scope, const Node *node) {
     const Node *callee = node->first;
@@ -228,12 +245,7 @@ const Expr *check_call(Checker *checker, Scope *scope, const Node *node) {
     Binding *definition = scope_find(checker, scope, DEFINITIONS, callee->name);
     bool is_local = value && (!value->scope->statements || value->node->kind == NODE_PARAMETER);
     if (is_local && type_is_shape(value->type)) return call_value(checker, scope, node);
-    if (definition && definition->node->detail == DEFINES_GROUP) {
-        report(checker, E_MISPLACED, callee->span,
-               "`%s` is a kind of feature, which is declared and not called", callee->name)
-            ->hint = arena_format(checker->arena, "write `%s name { ... }`", callee->name);
-        return make_error(checker);
-    }
+    if (definition && definition->node->detail == DEFINES_GROUP) return refuse_group_call(checker, callee);
     if (definition) return call_definition(checker, scope, definition, callee->next, node->span);
     if (is_builtin_statement(node)) {
         report(checker, E_MISPLACED, callee->span, "`%s` gives no value; it is a statement of a `group`",
@@ -243,5 +255,5 @@ const Expr *check_call(Checker *checker, Scope *scope, const Node *node) {
     if (is_builtin(callee->name)) return call_builtin(checker, scope, node);
     if (value) return call_value(checker, scope, node);
     EACH_NODE(argument, callee->next) check_expression(checker, scope, argument->first);
-    return unknown_name(checker, scope, callee, "function or shape");
+    return unknown_name(checker, scope, DEFINITIONS, callee, "function or shape");
 }

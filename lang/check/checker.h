@@ -12,6 +12,7 @@ typedef struct Scope {
     Function *function; // whose slots its names take
     struct Binding *newest;
     ExprList *statements; // where a declaration goes once it is checked, after what it refers to
+    Name branch;          // within an `if`, what keeps its unnamed features apart from those around it
     bool is_global;
 } Scope;
 
@@ -64,6 +65,8 @@ const Expr *make_number(Checker *checker, const Type *type, Span span, double va
 const Expr *make_text(Checker *checker, Span span, Name text);
 const Expr *make_store(Checker *checker, uint32_t slot, const Expr *value);
 const Expr *make_block(Checker *checker, const Expr *const *children, size_t count);
+const Expr *make_call(Checker *checker, const Function *function, Span span, const Expr *const *arguments,
+                      size_t count);
 const Expr *make_member(Checker *checker, const Expr *from, uint32_t index, Span span);
 const Expr *make_arithmetic(Checker *checker, Operator operation, const Type *type, Span span, const Expr *a,
                             const Expr *b);
@@ -88,7 +91,8 @@ Binding *scope_find(const Checker *checker, const Scope *scope, Namespace space,
 // Binds a name to a slot that already holds a value of the type.
 Binding *scope_bind(Checker *checker, Scope *scope, const Node *named, const Type *type, uint32_t slot);
 const Expr *refer_to(Checker *checker, Scope *from, Binding *binding, Span span);
-const Expr *unknown_name(Checker *checker, const Scope *scope, const Node *named, const char *what);
+const Expr *unknown_name(Checker *checker, const Scope *scope, Namespace space, const Node *named,
+                         const char *what);
 
 // coerce.c: annotations
 const Type *check_annotation(Checker *checker, const Scope *scope, const Node *node);
@@ -126,7 +130,9 @@ const Expr *place_definition(Checker *checker, Scope *scope, Binding *definition
                              Name key);
 const Function *instantiate(Checker *checker, Binding *definition, const Type *const *types);
 void check_unused_definition(Checker *checker, Binding *definition);
+bool is_generic(Checker *checker, const Binding *definition);
 const Node *first_parameter(const Node *definition); // after a shape's point
+const Expr *refuse_group_call(Checker *checker, const Node *callee);
 bool is_builtin(Name name);
 bool is_builtin_statement(const Node *node); // a call that has an effect and no value
 void suggest_builtins(Suggestion *suggestion);

@@ -165,6 +165,17 @@ static const Expr *coerce_items(Checker *checker, const Expr *value, const Type 
     return make(checker, EXPR_LIST, type_range(&checker->types, items[0]->type), value->span, items, 2);
 }
 
+// A random value goes through a function, so that it is drawn once for both ends.
+static const Expr *range_of_one(Checker *checker, const Expr *value, const Type *pattern, Name name) {
+    const Expr *end = value->is_random ? make(checker, EXPR_LOCAL, value->type, value->span, NULL, 0) : value;
+    const Expr *range = coerce_items(
+        checker, make(checker, EXPR_LIST, pattern, value->span, CHILDREN(end, end)), pattern, name);
+    if (!value->is_random) return range;
+    Function *function = NEW(checker->arena, Function);
+    *function = (Function){.body = range, .parameter_count = 1, .slot_count = 1};
+    return make_call(checker, function, value->span, CHILDREN(value));
+}
+
 const Expr *coerce(Checker *checker, const Expr *value, const Type *pattern, const char *subject, Name name) {
     const Type *type = type_conform(&checker->types, pattern, value->type);
     if (type) return recast(checker, value, type, value->span);
@@ -172,10 +183,7 @@ const Expr *coerce(Checker *checker, const Expr *value, const Type *pattern, con
     bool same_kind = pattern->kind == TYPE_RANGE ? value->type->kind == TYPE_RANGE
                                                  : pattern->kind == TYPE_LIST && type_is_list(value->type);
     if (same_kind && value->kind == EXPR_LIST) return coerce_items(checker, value, pattern, name);
-    // One value serves as a range from itself to itself.
-    if (pattern->kind == TYPE_RANGE && value->type->size == 1 && pattern->item->size == 1 &&
-        !value->is_random)
-        return coerce_items(checker, make(checker, EXPR_LIST, pattern, value->span, CHILDREN(value, value)),
-                            pattern, name);
+    if (pattern->kind == TYPE_RANGE && value->type->size == 1 && pattern->item->size == 1)
+        return range_of_one(checker, value, pattern, name);
     return mismatch(checker, value, pattern, subject, name);
 }

@@ -6,7 +6,8 @@
 static Name ordinal_key(Checker *checker, const Scope *scope, Name kind) {
     const void *key[] = {scope, kind};
     size_t ordinal = ++table_enter(&checker->ordinals, checker->arena, (const void *)key, sizeof key)->number;
-    return intern(checker->session, arena_format(checker->arena, "%s #%zu", kind, ordinal));
+    return intern(checker->session, arena_format(checker->arena, "%s%s #%zu",
+                                                 scope->branch ? scope->branch : "", kind, ordinal));
 }
 
 Binding *declare_statement(Checker *checker, Scope *scope, const Node *statement) {
@@ -16,14 +17,16 @@ Binding *declare_statement(Checker *checker, Scope *scope, const Node *statement
     Name name = is_named ? statement->name : NULL;
     Span span = kind == NODE_BROKEN ? (Span){0} : statement->name_span;
     if (kind == NODE_BROKEN) scope_declare(checker, scope, DEFINITIONS, name, span)->node = statement;
-    checker->names_are_missing |= kind == NODE_BROKEN && !name;
+    checker->names_are_missing |=
+        !name && (kind == NODE_BROKEN || kind == NODE_DEFINITION || kind == NODE_IMPORT);
     Binding *binding =
         scope_declare(checker, scope, kind == NODE_DEFINITION ? DEFINITIONS : VALUES, name, span);
     binding->node = statement;
     binding->key = name;
     if (kind == NODE_BROKEN || (kind == NODE_DEFINITION && name)) binding->state = BINDING_DONE;
     if (kind == NODE_DECLARATION && !name) binding->key = ordinal_key(checker, scope, statement->first->name);
-    if (kind == NODE_FOR) binding->key = ordinal_key(checker, scope, intern(checker->session, "for"));
+    if (kind == NODE_FOR || kind == NODE_IF)
+        binding->key = ordinal_key(checker, scope, intern(checker->session, kind == NODE_FOR ? "for" : "if"));
     return binding;
 }
 
@@ -39,18 +42,30 @@ static const Expr *misplaced(Checker *checker, Span span, const char *message, c
     return make_error(checker);
 }
 
+static const Expr *refuse_bare_shape(Checker *checker, const Node *shape) {
+    return misplaced(checker, shape->span, "a shape does nothing until it is carved or filled",
+                     arena_format(checker->arena, "write `carve name { shape: %s(...) }`", shape->name));
+}
+
+static const Expr *refuse_expression(Checker *checker, const Scope *scope, const Node *node) {
+    const Node *callee = node->kind == NODE_CALL && node->first->kind == NODE_NAME ? node->first : NULL;
+    const Binding *definition = callee ? scope_find(checker, scope, DEFINITIONS, callee->name) : NULL;
+    if (definition && definition->node->detail == DEFINES_SHAPE) return refuse_bare_shape(checker, callee);
+    if (definition && definition->node->detail == DEFINES_GROUP) return refuse_group_call(checker, callee);
+    return misplaced(checker, node->span, "this is not a declaration",
+                     "write `kind name { key: value }` or `let name = value`");
+}
+
 static const Expr *check_feature(Checker *checker, const Binding *binding) {
     const Node *kind = binding->node->first;
     Scope *scope = binding->scope;
     Binding *definition = scope_find(checker, scope, DEFINITIONS, kind->name);
     if (!definition) {
         EACH_NODE(field, kind->next) check_expression(checker, scope, field->first);
-        return unknown_name(checker, scope, kind, "kind of feature");
+        return unknown_name(checker, scope, DEFINITIONS, kind, "kind of feature");
     }
     if (definition->node->kind == NODE_BROKEN) return make_error(checker);
-    if (definition->node->detail == DEFINES_SHAPE)
-        return misplaced(checker, kind->span, "a shape does nothing until it is carved or filled",
-                         arena_format(checker->arena, "write `carve name { shape: %s(...) }`", kind->name));
+    if (definition->node->detail == DEFINES_SHAPE) return refuse_bare_shape(checker, kind);
     if (definition->node->detail == DEFINES_FUNCTION)
         return misplaced(checker, kind->span, "a function is called, and not declared", NULL);
     if (!scope->is_global && declares_world(checker, binding))
@@ -61,15 +76,20 @@ static const Expr *check_feature(Checker *checker, const Binding *binding) {
 static const Expr *check_param(Checker *checker, const Binding *binding) {
     const Expr *value = check_let(checker, binding->scope, binding->node);
     if (!binding->override || is_error(value)) return value;
-    return coerce(checker, check_expression(checker, binding->scope, binding->override->first),
+    const Node *given = binding->override->first;
+    // A shell takes the quotes off -D label="hall".
+    if (value->type->kind == TYPE_TEXT && given->kind == NODE_NAME)
+        return make_text(checker, given->span, given->name);
+    return coerce(checker, check_expression(checker, binding->scope, given),
                   check_annotation(checker, binding->scope, binding->node->first->next), "",
                   binding->node->name);
 }
 
-static const Expr *check_inner_block(Checker *checker, Scope *scope, const Node *block) {
+static const Expr *check_inner_block(Checker *checker, Scope *scope, const Node *block, Name branch) {
     if (!descend(checker, block->span)) return make_error(checker);
     Scope *inner = scope_open(checker, scope, scope->function);
     inner->statements = NEW(checker->arena, ExprList);
+    inner->branch = branch;
     check_declarations(checker, inner, block);
     checker->depth--;
     return make(checker, EXPR_BLOCK, checker->nothing, block->span, inner->statements->items,
@@ -77,15 +97,15 @@ static const Expr *check_inner_block(Checker *checker, Scope *scope, const Node 
 }
 
 static const Expr *check_turn(Checker *checker, Scope *scope, const void *block, const Expr *key) {
-    return make_scope(checker, key, check_inner_block(checker, scope, block));
+    return make_scope(checker, key, check_inner_block(checker, scope, block, NULL));
 }
 
-static const Expr *check_conditional(Checker *checker, Scope *scope, const Node *node) {
-    if (node->kind != NODE_IF) return check_inner_block(checker, scope, node);
+static const Expr *check_conditional(Checker *checker, Scope *scope, const Node *node, Name key) {
+    if (node->kind != NODE_IF) return check_inner_block(checker, scope, node, key);
     const Expr *condition = coerce(checker, check_expression(checker, scope, node->first), checker->truth,
                                    "a condition is", NULL);
-    const Expr *then = check_inner_block(checker, scope, node->first->next);
-    const Expr *otherwise = check_conditional(checker, scope, node->first->next->next);
+    const Expr *then = check_inner_block(checker, scope, node->first->next, key);
+    const Expr *otherwise = check_conditional(checker, scope, node->first->next->next, key);
     return make(checker, EXPR_IF, checker->nothing, node->span, CHILDREN(condition, then, otherwise));
 }
 
@@ -103,7 +123,7 @@ static const Expr *check_statement(Checker *checker, const Binding *binding) {
         return misplaced(checker, node->span, "a record holds only `let` and `require`", "use a `group`");
     switch (node->kind) {
     case NODE_DECLARATION: return check_feature(checker, binding);
-    case NODE_IF: return check_conditional(checker, scope, node);
+    case NODE_IF: return check_conditional(checker, scope, node, binding->key);
     case NODE_FOR:
         return make_scope(checker, make_text(checker, node->span, binding->key),
                           check_loop(checker, scope, node, LOOP_DISCARD, check_turn, node->first->next));
@@ -111,9 +131,8 @@ static const Expr *check_statement(Checker *checker, const Binding *binding) {
     case NODE_PARAM:
     case NODE_DEFINITION: return misplaced(checker, node->span, "this belongs at the top of a file", NULL);
     default:
-        if (is_builtin_statement(node)) return call_builtin(checker, scope, node);
-        return misplaced(checker, node->span, "this is not a declaration",
-                         "write `kind name { key: value }` or `let name = value`");
+        return is_builtin_statement(node) ? call_builtin(checker, scope, node)
+                                          : refuse_expression(checker, scope, node);
     }
 }
 

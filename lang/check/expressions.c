@@ -19,12 +19,27 @@ static const Expr *check_name(Checker *checker, Scope *scope, const Node *node) 
     if (definition &&
         (definition->node->detail == DEFINES_SHAPE || definition->node->detail == DEFINES_RECORD))
         return call_definition(checker, scope, definition, NULL, node->span);
-    if (!definition && !is_builtin(node->name)) return unknown_name(checker, scope, node, "value");
+    if (!definition && !is_builtin(node->name)) return unknown_name(checker, scope, VALUES, node, "value");
     report(checker, E_TYPE, node->span, "`%s` is not a value", node->name)->hint =
         definition && definition->node->detail == DEFINES_GROUP
             ? "it is a kind of feature; name one of that kind"
             : "call it, with its arguments in brackets";
     return make_error(checker);
+}
+
+static const Expr *apply_unit(Checker *checker, const Expr *value, const Unit *unit, const Node *node) {
+    if (is_error(value)) return value;
+    if (value->type->kind != TYPE_QUANTITY || !dimensions_equal(value->type->dimension, DIMENSIONLESS)) {
+        report(checker, E_DIMENSION, node->name_span, "a unit follows plain numbers, but this follows %s",
+               describe(checker, value->type))
+            ->hint = "give the unit once";
+        return make_error(checker);
+    }
+    const Type *type = type_quantity(&checker->types, unit->dimension, value->type->size);
+    if (unit->times == unit->per) return recast(checker, value, type, node->span);
+    const Expr *factor = make_number(checker, checker->number, node->span, unit->times * unit->per);
+    return make_arithmetic(checker, unit->per > 1 ? OPERATOR_DIVIDE : OPERATOR_MULTIPLY, type, node->span,
+                           value, factor);
 }
 
 static const Expr *check_unit(Checker *checker, Scope *scope, const Node *node) {
@@ -40,18 +55,12 @@ static const Expr *check_unit(Checker *checker, Scope *scope, const Node *node) 
             diagnostic->hint = "the units are mm, cm, m, km, m2, m3, deg, rad, ms and s";
         return make_error(checker);
     }
-    if (is_error(value)) return value;
-    if (value->type->kind != TYPE_QUANTITY || !dimensions_equal(value->type->dimension, DIMENSIONLESS)) {
-        report(checker, E_DIMENSION, node->name_span, "a unit follows plain numbers, but this follows %s",
-               describe(checker, value->type))
-            ->hint = "give the unit once";
-        return make_error(checker);
-    }
-    const Type *type = type_quantity(&checker->types, unit->dimension, value->type->size);
-    if (unit->times == unit->per) return recast(checker, value, type, node->span);
-    const Expr *factor = make_number(checker, checker->number, node->span, unit->times * unit->per);
-    return make_arithmetic(checker, unit->per > 1 ? OPERATOR_DIVIDE : OPERATOR_MULTIPLY, type, node->span,
-                           value, factor);
+    if (value->type->kind != TYPE_RANGE) return apply_unit(checker, value, unit, node);
+    const Expr *store, *range = hold(checker, scope, value, &store), *ends[2];
+    for (uint32_t k = 0; k < 2; k++)
+        ends[k] = apply_unit(checker, make_member(checker, range, k, node->span), unit, node);
+    return make_block(checker, CHILDREN(store, apply_operator(checker, scope, OPERATOR_RANGE, node->span,
+                                                              ends[0], ends[1])));
 }
 
 static const Expr *make_vector(Checker *checker, Span span, const Expr *const *components, size_t count) {

@@ -103,15 +103,27 @@ static bool is_concrete(const Type *pattern) {
     return pattern->kind < PATTERN_ANY && pattern->kind != TYPE_COUNT;
 }
 
+bool is_generic(Checker *checker, const Binding *definition) {
+    EACH_NODE(parameter, first_parameter(definition->node)) {
+        if (!is_concrete(check_annotation(checker, definition->scope, parameter->first->next))) return true;
+    }
+    return false;
+}
+
 // Parameters that could have many types get the error type, which leaves their uses unjudged.
 void check_unused_definition(Checker *checker, Binding *definition) {
     if (definition->is_visited) return;
     LIST(const Type *) types = {0};
+    Scope *defaults = scope_open(checker, definition->scope, NEW(checker->arena, Function));
+    definition->state = BINDING_CHECKING;
     EACH_NODE(parameter, first_parameter(definition->node)) {
         const Type *pattern = check_annotation(checker, definition->scope, parameter->first->next);
         APPEND(checker->arena, types, is_concrete(pattern) ? pattern : checker->error);
+        if (parameter->first->kind != NODE_ABSENT)
+            coerce(checker, check_expression(checker, defaults, parameter->first), pattern, "",
+                   parameter->name);
+        scope_bind(checker, defaults, parameter, types.items[types.count - 1], 0);
     }
-    definition->state = BINDING_CHECKING;
     instantiate(checker, definition, types.items);
     definition->state = BINDING_DONE;
 }

@@ -78,7 +78,7 @@ static const Expr *logic(Checker *checker, Operator operation, Span span, const 
 
 static const Expr *comparison(Checker *checker, Operator operation, Span span, const Expr *a, const Expr *b) {
     if (a->type->size != 1 || b->type->size != 1) {
-        report(checker, E_TYPE, span, "cannot compare vectors")->hint =
+        report(checker, E_TYPE, span, "cannot compare vectors by size")->hint =
             "compare a component, or `min` or `max` of one";
         return make_error(checker);
     }
@@ -87,10 +87,27 @@ static const Expr *comparison(Checker *checker, Operator operation, Span span, c
     case OPERATOR_GREATER: return make_arithmetic(checker, OPERATOR_LESS, checker->truth, span, b, a);
     case OPERATOR_GREATER_EQUAL:
         return make_arithmetic(checker, OPERATOR_LESS_EQUAL, checker->truth, span, b, a);
-    case OPERATOR_NOT_EQUAL:
-        return logic(checker, OPERATOR_NOT, span, comparison(checker, OPERATOR_EQUAL, span, a, b), NULL);
     default: return make_arithmetic(checker, operation, checker->truth, span, a, b);
     }
+}
+
+static const Expr *equality(Checker *checker, Scope *scope, Span span, const Expr *a, const Expr *b) {
+    const Type *type = type_unify(&checker->types, a->type, b->type);
+    if (!type || !(type->size || type->kind == TYPE_TEXT || type == checker->truth))
+        return units_disagree(checker, span, "compare", a, b);
+    if (type->size == 1 || type->kind == TYPE_TEXT)
+        return make_arithmetic(checker, OPERATOR_EQUAL, checker->truth, span, a, b);
+    const Expr *stores[2], *equal = NULL;
+    a = hold(checker, scope, a, &stores[0]);
+    b = hold(checker, scope, b, &stores[1]);
+    if (type == checker->truth)
+        equal = choose(checker, span, a, b, logic(checker, OPERATOR_NOT, span, b, NULL));
+    for (uint32_t k = 0; k < type->size; k++) {
+        const Expr *component = equality(checker, scope, span, make_member(checker, a, k, span),
+                                         make_member(checker, b, k, span));
+        equal = k ? logic(checker, OPERATOR_AND, span, equal, component) : component;
+    }
+    return make_block(checker, CHILDREN(stores[0], stores[1], equal));
 }
 
 // By squaring, so that an even power's bounds are never negative.
@@ -141,6 +158,9 @@ const Expr *apply_operator(Checker *checker, Scope *scope, Operator operation, S
     if (is_error(a) || (b && is_error(b))) return make_error(checker);
     if (operation == OPERATOR_AND || operation == OPERATOR_OR || operation == OPERATOR_NOT)
         return logic(checker, operation, span, a, b);
+    if (operation == OPERATOR_EQUAL) return equality(checker, scope, span, a, b);
+    if (operation == OPERATOR_NOT_EQUAL)
+        return apply_operator(checker, scope, OPERATOR_NOT, span, equality(checker, scope, span, a, b), NULL);
     if (operation == OPERATOR_ADD && type_is_list(a->type) && b && type_is_list(b->type))
         return join_lists(checker, scope, span, a, b);
     if (!is_quantity(checker, operation, a) || (b && !is_quantity(checker, operation, b)))

@@ -16,8 +16,15 @@ static const Expr *check_path(Checker *checker, Scope *scope, Span span, const c
     return make_error(checker);
 }
 
-static ExprList check_message(Checker *checker, Scope *scope, const Node *message) {
+static ExprList check_message(Checker *checker, Scope *scope, const Node *condition) {
+    const Node *message = condition->next;
     ExprList pieces = {0};
+    if (message->kind == NODE_ABSENT) {
+        const char *words =
+            arena_format(checker->arena, "`%s` does not hold", source_text(checker, condition->span));
+        APPEND(checker->arena, pieces, make_text(checker, condition->span, intern(checker->session, words)));
+        return pieces;
+    }
     Span span = message->span;
     const char *text = message->name, *unit = "";
     for (;;) {
@@ -47,7 +54,7 @@ static uint32_t find_subject(Checker *checker, const Scope *scope, const Node *n
 const Expr *check_requirement(Checker *checker, Scope *scope, const Node *node) {
     const Expr *condition = coerce(checker, check_expression(checker, scope, node->first), checker->truth,
                                    "a condition is", NULL);
-    ExprList pieces = check_message(checker, scope, node->first->next);
+    ExprList pieces = check_message(checker, scope, node->first);
     Expr *failure = make(checker, EXPR_FAIL, checker->nothing, node->first->span, pieces.items, pieces.count);
     failure->slot = find_subject(checker, scope, node->first);
     return make(checker, EXPR_IF, checker->nothing, node->span,

@@ -1,5 +1,6 @@
 // Names and what they are bound to. All scopes share one table, keyed by scope and name.
 #include "lang/check/checker.h"
+#include "lang/check/units.h"
 
 typedef struct {
     const Scope *scope;
@@ -72,17 +73,24 @@ const Expr *refer_to(Checker *checker, Scope *from, Binding *binding, Span span)
     return with_slot(make(checker, kind, binding->type, span, NULL, 0), binding->slot);
 }
 
-const Expr *unknown_name(Checker *checker, const Scope *scope, const Node *named, const char *what) {
+const Expr *unknown_name(Checker *checker, const Scope *scope, Namespace space, const Node *named,
+                         const char *what) {
     Diagnostics *diagnostics = &checker->session->diagnostics;
     if (checker->names_are_missing || diagnostics_are_full(diagnostics)) return make_error(checker);
     Suggestion suggestion = {.word = named->name};
     for (; scope; scope = scope->parent)
         for (const Binding *binding = scope->newest; binding; binding = binding->older)
-            if (binding->name && binding->state != BINDING_CHECKING)
+            if (binding->name && binding->state != BINDING_CHECKING &&
+                (space == VALUES || binding->node->kind == NODE_DEFINITION))
                 suggestion_consider(&suggestion, binding->name);
     suggest_builtins(&suggestion);
-    suggestion_offer(
-        &suggestion, diagnostics,
-        report(checker, E_UNKNOWN_NAME, named->name_span, "there is no %s called `%s`", what, named->name));
+    suggestion_consider(&suggestion, "true");
+    suggestion_consider(&suggestion, "false");
+    Diagnostic *diagnostic =
+        report(checker, E_UNKNOWN_NAME, named->name_span, "there is no %s called `%s`", what, named->name);
+    if (space == VALUES && unit_find(named->name))
+        diagnostic->hint = arena_format(checker->arena, "a unit follows a number, as in `1 %s`", named->name);
+    else
+        suggestion_offer(&suggestion, diagnostics, diagnostic);
     return make_error(checker);
 }

@@ -1,5 +1,7 @@
 #include "lang/check/units.h"
 
+#include <strings.h>
+
 static const Unit units[] = {
     {"m", "metre metres meter meters", {1, 0, 0}, 1, 1},
     {"cm", "centimetres centimeters", {1, 0, 0}, 1, 100},
@@ -22,9 +24,9 @@ const Unit *unit_find(const char *symbol) {
 const char *unit_suggest(const char *word) {
     Suggestion suggestion = {.word = word};
     for (size_t i = 0; i < COUNT_OF(units); i++) {
-        const char *found = strstr(units[i].words, word);
-        if (found && strlen(word) > 2 && (found == units[i].words || found[-1] == ' '))
-            return units[i].symbol;
+        for (const char *at = units[i].words; *at && strlen(word) > 2; at++)
+            if ((at == units[i].words || at[-1] == ' ') && !strncasecmp(at, word, strlen(word)))
+                return units[i].symbol;
         suggestion_consider(&suggestion, units[i].symbol);
     }
     return suggestion.best;

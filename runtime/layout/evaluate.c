@@ -67,6 +67,11 @@ static bool not_finite(Machine *machine, const VfrLayoutNode *node, VfrOp op, do
 
 // A number beside a vector stands for each component. Comparisons give 1 or 0.
 static bool arithmetic(Machine *machine, const VfrLayoutNode *node, Value a, Value b, Value *result) {
+    if (node->detail == VFR_OP_EQUAL && a.kind == VALUE_TEXT && b.kind == VALUE_TEXT) {
+        machine->fuel -= (int64_t)strlen(a.text) / 64;
+        *result = number(!strcmp(a.text, b.text));
+        return true;
+    }
     if (!is_numeric(&a) || !is_numeric(&b) ||
         (a.kind != b.kind && a.kind != VALUE_NUMBER && b.kind != VALUE_NUMBER))
         return MACHINE_MALFORMED(machine, node);
