@@ -5,60 +5,97 @@
 
 enum { POSITION = 1 << VARIABLE_X | 1 << VARIABLE_Y | 1 << VARIABLE_Z };
 
+// It is `value` where the choices above the node take its side, and zero elsewhere. That zero is put in
+// only where adjoints meet: any sooner, and an infinity or a NaN on a side not taken would multiply it.
+typedef struct {
+    Ref value, is_taken;
+    bool is_masked; // `value` is zero already where it is not taken
+} Adjoint;
+
 static Ref narrow(Graph *g, Ref a) {
     return ir_convert(g, VFR_FLOAT, a);
 }
 
-// What a node passes back to one operand, or 0 for nothing. A choice passes its adjoint by selecting
-// and not by multiplying, so that an infinity on the side not taken does no harm.
-static Ref share_of(Graph *g, Ref ref, int operand, Ref adjoint) {
+static Adjoint with_value(Adjoint adjoint, Ref value) {
+    return (Adjoint){value, adjoint.is_taken, false};
+}
+
+// What a node passes back to one operand. It has no value if that is nothing.
+static Adjoint share_of(Graph *g, Ref ref, int operand, Adjoint adjoint) {
     GraphNode node = graph_node(g, ref);
-    Ref a = node.operands[0], b = node.operands[1], zero = graph_real(g, VFR_FLOAT, 0), takes_first;
+    Ref a = node.operands[0], b = node.operands[1], value = adjoint.value, takes_first;
     switch (node.op) {
     case VFR_OP_ADD:
     case VFR_OP_CONVERT: return adjoint;
-    case VFR_OP_SUBTRACT: return operand ? ir_negate(g, adjoint) : adjoint;
-    case VFR_OP_NEGATE: return ir_negate(g, adjoint);
-    case VFR_OP_MULTIPLY: return ir_multiply(g, adjoint, narrow(g, operand ? a : b));
+    case VFR_OP_SUBTRACT: return operand ? with_value(adjoint, ir_negate(g, value)) : adjoint;
+    case VFR_OP_NEGATE: return with_value(adjoint, ir_negate(g, value));
+    case VFR_OP_MULTIPLY: return with_value(adjoint, ir_multiply(g, value, narrow(g, operand ? a : b)));
     case VFR_OP_DIVIDE: {
-        Ref scaled = ir_multiply(g, adjoint, narrow(g, ir_divide(g, ir_like(g, b, 1), b)));
-        return operand ? ir_negate(g, ir_multiply(g, scaled, narrow(g, ref))) : scaled;
+        Ref scaled = ir_multiply(g, value, narrow(g, ir_divide(g, ir_like(g, b, 1), b)));
+        return with_value(adjoint, operand ? ir_negate(g, ir_multiply(g, scaled, narrow(g, ref))) : scaled);
     }
-    case VFR_OP_ABS: return ir_select(g, ir_less(g, a, ir_like(g, a, 0)), ir_negate(g, adjoint), adjoint);
-    case VFR_OP_SQRT: // the length of a zero vector has no direction, and is taken to be flat
-        return ir_select(g, ir_less(g, zero, narrow(g, ref)),
-                         ir_divide(g, ir_times(g, adjoint, 0.5), narrow(g, ref)), zero);
+    case VFR_OP_ABS:
+        return with_value(adjoint, ir_select(g, ir_less(g, a, ir_like(g, a, 0)), ir_negate(g, value), value));
+    case VFR_OP_SQRT: { // the length of a zero vector has no direction, and is taken to be flat
+        Ref zero = ir_like(g, value, 0), slope = ir_divide(g, ir_times(g, value, 0.5), narrow(g, ref));
+        return with_value(adjoint, ir_select(g, ir_less(g, zero, narrow(g, ref)), slope, zero));
+    }
     case VFR_OP_MIN: takes_first = ir_less(g, a, b); break;
     case VFR_OP_MAX: takes_first = ir_less(g, b, a); break;
     case VFR_OP_SELECT: takes_first = a, operand--; break;
-    default: return 0;
+    default: return (Adjoint){0};
     }
-    return operand ? ir_select(g, takes_first, zero, adjoint) : ir_select(g, takes_first, adjoint, zero);
+    return (Adjoint){value, ir_and(g, adjoint.is_taken, operand ? ir_not(g, takes_first) : takes_first),
+                     false};
 }
 
-static Ref accumulate(Graph *g, Ref sum, Ref share) {
-    GraphNode node = graph_node(g, share);
-    if (!sum) return share;
-    return node.op == VFR_OP_NEGATE ? ir_subtract(g, sum, node.operands[0]) : ir_add(g, sum, share);
+// Sees only that one condition is another with more choices added, which is the usual case.
+static bool implies(Graph *g, Ref condition, Ref other) {
+    while (condition != other && graph_node(g, condition).op == VFR_OP_AND)
+        condition = graph_node(g, condition).operands[0];
+    return condition == other;
+}
+
+// Makes the value right wherever `wider` holds.
+static Adjoint masked_within(Graph *g, Adjoint adjoint, Ref wider) {
+    if (adjoint.is_masked || adjoint.is_taken == wider) return adjoint;
+    return (Adjoint){ir_select(g, adjoint.is_taken, adjoint.value, ir_like(g, adjoint.value, 0)), wider,
+                     true};
+}
+
+static Adjoint accumulate(Graph *g, Adjoint sum, Adjoint share) {
+    if (!sum.value) return share;
+    Ref either = implies(g, share.is_taken, sum.is_taken)   ? sum.is_taken
+                 : implies(g, sum.is_taken, share.is_taken) ? share.is_taken
+                                                            : ir_or(g, sum.is_taken, share.is_taken);
+    sum = masked_within(g, sum, either), share = masked_within(g, share, either);
+    GraphNode node = graph_node(g, share.value);
+    Ref total = node.op == VFR_OP_NEGATE ? ir_subtract(g, sum.value, node.operands[0])
+                                         : ir_add(g, sum.value, share.value);
+    return (Adjoint){total, either, sum.is_masked && share.is_masked};
 }
 
 void derive_gradient(Graph *graph, Ref value, Ref gradient[3]) {
     for (int k = 0; k < 3; k++) gradient[k] = graph_variable(graph, VARIABLE_X + k);
     RefList order = graph_order(graph, &value, 1, RATE_LANE);
-    Ref *adjoints = NEW_ARRAY(graph->arena, Ref, graph->nodes.count);
-    adjoints[value] = graph_real(graph, VFR_FLOAT, 1);
+    Adjoint *adjoints = NEW_ARRAY(graph->arena, Adjoint, graph->nodes.count);
+    Ref always = graph_mask(graph, VFR_BOOL, true);
+    adjoints[value] = (Adjoint){graph_real(graph, VFR_FLOAT, 1), always, false};
     while (order.count--) {
         Ref ref = order.items[order.count];
         GraphNode node = graph_node(graph, ref);
-        for (int k = 0; adjoints[ref] && k < node.operand_count; k++) {
+        for (int k = 0; adjoints[ref].value && k < node.operand_count; k++) {
             Ref operand = node.operands[k];
             VfrType type = graph_type(graph, operand);
             if (!graph_depends_on(graph, operand, POSITION) || (type != VFR_FLOAT && type != VFR_WIDE))
                 continue;
-            Ref share = share_of(graph, ref, k, adjoints[ref]);
-            if (share) adjoints[operand] = accumulate(graph, adjoints[operand], share);
+            Adjoint share = share_of(graph, ref, k, adjoints[ref]);
+            if (share.value) adjoints[operand] = accumulate(graph, adjoints[operand], share);
         }
     }
-    for (int k = 0; k < 3; k++)
-        gradient[k] = adjoints[gradient[k]] ? adjoints[gradient[k]] : graph_real(graph, VFR_FLOAT, 0);
+    for (int k = 0; k < 3; k++) {
+        Adjoint found = adjoints[gradient[k]];
+        gradient[k] =
+            found.value ? masked_within(graph, found, always).value : graph_real(graph, VFR_FLOAT, 0);
+    }
 }
