@@ -133,6 +133,18 @@ static Sides solve_condition(Solver *solver, Ref ref) {
                                  : swapped(of_greater(g, swapped(first), swapped(second)));
 }
 
+typedef struct {
+    Ref choice, side;
+} Setting;
+
+// What is made again may be simplified, which can change the sign of a zero. Only a divisor shows that
+// sign, and no divisor that varies is part of a polynomial, so quotients by one stay as they are.
+static Ref set_switch(Graph *g, Ref old, const GraphNode *node, const void *context) {
+    const Setting *setting = context;
+    if (old == setting->choice) return setting->side;
+    return node->op == VFR_OP_DIVIDE && node->operands[1] != graph_node(g, old).operands[1] ? old : 0;
+}
+
 // Solves the node with one of its switches set each way. Where the switch is in doubt, both must agree.
 static Sides solve_cases(Solver *solver, Ref ref, Ref choice, Levels levels) {
     Graph *g = solver->graph;
@@ -147,7 +159,7 @@ static Sides solve_cases(Solver *solver, Ref ref, Ref choice, Levels levels) {
     Sides taken = solve_condition(solver, condition), cases[2];
     for (int k = 0; k < 2; k++) {
         Ref with_setting = ref == choice ? settings[k] : ref;
-        if (ref != choice) graph_substitute(g, &with_setting, 1, &choice, &settings[k], 1);
+        if (ref != choice) graph_rebuild(g, &with_setting, 1, set_switch, &(Setting){choice, settings[k]});
         cases[k] = solve(solver, with_setting, levels);
     }
     return (Sides){ir_and(g, ir_or(g, taken.above, cases[0].below), ir_or(g, taken.below, cases[1].below)),
