@@ -149,12 +149,9 @@ static Interval sine(Graph *g, Interval turns, VfrType type) {
                       ir_convert(g, type, ir_plus(g, ir_times(g, radius_of(g, turns), 6.2832), 4e-6)));
 }
 
-// Taylor's theorem about the box's middle. A corner's share is w^4 (s . d) with w = 1/2 - d^2 and
-// |s| <= sqrt(3). Its second derivative is at most 24 |s| w^2 d (1/2 + d^2) <= 0.75 |s|, and its first
-// at most |s| / 16; four corners contribute. Skewing rounds the position by a few parts of its size,
-// and past 2^29 the lattice index saturates.
+// Taylor's theorem about the box's middle. Skewing rounds the position by a few parts of its size, and
+// past 2^29 the lattice index saturates.
 static Interval noise(Graph *g, const Interval position[3], Ref key) {
-    const double curvature = 4 * 0.75 * 1.7321 * NOISE_SCALE, slope = 4 * 1.7321 / 16 * NOISE_SCALE;
     Ref variables[3], middles[3], at_middle[4], zero = graph_real(g, VFR_FLOAT, 0);
     for (int k = 0; k < 3; k++) {
         variables[k] = graph_variable(g, VARIABLE_X + k);
@@ -170,8 +167,9 @@ static Interval noise(Graph *g, const Interval position[3], Ref key) {
         squared = ir_add(g, squared, ir_multiply(g, radius, radius));
         size = ir_add(g, size, ir_abs(g, ir_convert(g, VFR_FLOAT, middles[k])));
     }
-    Ref rounding = ir_plus(g, ir_times(g, size, 8 * slope * ir_rounding(g, position[0].low)), 1e-4);
-    Ref reach = ir_add(g, ir_add(g, linear, ir_times(g, squared, curvature / 2)), rounding);
+    Ref rounding =
+        ir_plus(g, ir_times(g, size, 8 * NOISE_SLOPE * ir_rounding(g, position[0].low)), NOISE_ROUNDING);
+    Ref reach = ir_add(g, ir_add(g, linear, ir_times(g, squared, NOISE_CURVATURE / 2)), rounding);
     return within_one(g, at_middle[0],
                       ir_select(g, ir_less(g, size, ir_like(g, size, 0x1p29)), reach, ir_like(g, size, 9)));
 }
