@@ -25,7 +25,7 @@ void intervals_set(Intervals *intervals, Variable variable, Variable low, Variab
 Interval interval_of(Intervals *intervals, Ref ref);
 
 // With infinities in place of ends that are NaN.
-Interval interval_clean(Graph *graph, Interval interval);
-Ref interval_may_be_nan(Graph *graph, Interval interval);
+Interval interval_clean(Graph *g, Interval a);
+Ref interval_may_be_nan(Graph *g, Interval a);
 
 #endif
