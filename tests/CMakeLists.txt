@@ -11,3 +11,4 @@ endfunction()
 
 add_subdirectory(export)
 add_subdirectory(jit)
+add_subdirectory(runtime)
