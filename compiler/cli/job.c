@@ -3,8 +3,6 @@
 #include <errno.h>
 #include <stdlib.h>
 
-enum { MAX_INPUT_BYTES = 256 << 20 };
-
 static const VfrAllocator c_library = {0};
 
 bool job_fail_at(Job *job, DiagnosticCode code, VfrSite site, const char *message) {
@@ -46,10 +44,11 @@ bool job_load_module(Job *job) {
     Session *session = &job->session;
     const Options *options = &job->options;
     size_t length;
-    char *text = read_file(&session->arena, options->operand, MAX_INPUT_BYTES, &length);
+    char *text = read_file(&session->arena, options->operand,
+                           is_module_path(options->operand) ? MAX_MODULE_BYTES : MAX_SOURCE_BYTES, &length);
     if (!text) {
-        diagnose(&session->diagnostics, E_UNREADABLE, (Span){0}, "cannot read `%s`: %s", options->operand,
-                 strerror(errno));
+        diagnose(&session->diagnostics, E_UNREADABLE, (Span){0}, "%s",
+                 read_failure(&session->arena, options->operand, errno));
         return false;
     }
     job->is_from_source = !vfr_is_module(text, length) && !is_module_path(options->operand);

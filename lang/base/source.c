@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 
 enum { BLOCK = 64 };
 
@@ -72,12 +73,15 @@ Span source_span_at(Location location) {
     return (Span){source->base + start, source->base + skip_characters(source, start, location.length)};
 }
 
-// Reads in growing pieces, since a pipe has no size to ask for.
+// A pipe has no size to ask for, and is read in growing pieces.
 char *read_file(Arena *arena, const char *path, size_t limit, size_t *length) {
+    struct stat status;
+    size_t size = !stat(path, &status) && S_ISREG(status.st_mode) ? (size_t)status.st_size : 0;
+    if (size > limit) return errno = EFBIG, NULL;
     FILE *file = fopen(path, "rb");
     if (!file) return NULL;
-    char *text = arena_allocate(arena, 4096);
-    size_t capacity = 4096;
+    size_t capacity = size + 1;
+    char *text = arena_allocate(arena, capacity);
     *length = fread(text, 1, capacity, file);
     while (*length == capacity && *length <= limit && !feof(file) && !ferror(file)) {
         arena_grow(arena, (void *)&text, &capacity, 1);
@@ -87,4 +91,10 @@ char *read_file(Arena *arena, const char *path, size_t limit, size_t *length) {
     fclose(file);
     errno = cause;
     return cause ? NULL : text;
+}
+
+const char *read_failure(Arena *arena, const char *path, int cause) {
+    if (cause != EFBIG) return arena_format(arena, "cannot read `%s`: %s", path, strerror(cause));
+    return arena_format(arena, "`%s` is too large: a recipe and its imports may have %d MB, and a .vfr %d MB",
+                        path, MAX_SOURCE_BYTES >> 20, MAX_MODULE_BYTES >> 20);
 }

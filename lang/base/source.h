@@ -7,7 +7,10 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-enum { MAX_SOURCE_BYTES = 64 << 20 }; // of all files together
+enum {
+    MAX_SOURCE_BYTES = 64 << 20, // of all files together
+    MAX_MODULE_BYTES = 256 << 20,
+};
 
 // Bytes from `start` up to `end`. A zeroed span is nowhere.
 typedef struct {
@@ -48,5 +51,6 @@ static inline Span span_join(Span first, Span last) {
 
 // Reads a whole file of at most `limit` bytes, and ends it with a zero. NULL, with errno set, on failure.
 char *read_file(Arena *arena, const char *path, size_t limit, size_t *length);
+const char *read_failure(Arena *arena, const char *path, int cause); // a message for that errno
 
 #endif

@@ -4,33 +4,6 @@
 
 enum { BASE_STEPS = 3000000 };
 
-typedef LIST(Binding *) Bindings;
-
-static void push_mentioned(Checker *checker, const Node *node, Bindings *stack) {
-    Binding *binding =
-        node->kind == NODE_NAME ? scope_find(checker, &checker->recipe, VALUES, node->name) : NULL;
-    if (binding && binding->scope == &checker->recipe && binding->state == BINDING_PENDING &&
-        !binding->is_visited)
-        APPEND(checker->arena, *stack, binding);
-    EACH_NODE(child, node->first) push_mentioned(checker, child, stack);
-}
-
-// Settles what a statement mentions before the statement, with a stack of its own, so that a chain of
-// any length in any order needs no deep recursion.
-static void settle_in_order(Checker *checker, Binding *first, Bindings *stack) {
-    APPEND(checker->arena, *stack, first);
-    while (stack->count) {
-        Binding *top = stack->items[stack->count - 1];
-        if (top->state == BINDING_PENDING && !top->is_visited) {
-            top->is_visited = true;
-            push_mentioned(checker, top->node, stack);
-        } else {
-            settle(checker, top);
-            stack->count--;
-        }
-    }
-}
-
 static void apply_assignment(Checker *checker, const Node *assignment) {
     Binding *binding = scope_find(checker, &checker->recipe, VALUES, assignment->name);
     if (binding && binding->node->kind == NODE_PARAM) binding->override = assignment;

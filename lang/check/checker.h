@@ -33,6 +33,8 @@ typedef struct Binding {
     Name key;              // of a declaration's random choices
 } Binding;
 
+typedef LIST(Binding *) Bindings;
+
 // Values and definitions have separate names, so that `carve box { shape: box(...) }` works.
 typedef enum { VALUES, DEFINITIONS } Namespace;
 
@@ -40,7 +42,7 @@ typedef struct {
     Session *session;
     Arena *arena;
     Types types;
-    Table bindings, functions, ordinals;
+    Table bindings, functions, ordinals, members;
     Scope library, recipe;
     const Type *error, *nothing, *truth, *number, *length, *point;
     Span user_call;         // the innermost call from outside the standard library
@@ -48,6 +50,7 @@ typedef struct {
     bool has_given_up;
     int depth;
     int64_t steps_left;
+    size_t names_considered; // as what a misspelt one meant
 } Checker;
 
 // build.c: typed expressions
@@ -141,6 +144,7 @@ const Expr *call_builtin(Checker *checker, Scope *scope, const Node *call);
 // declarations.c
 Binding *declare_statement(Checker *checker, Scope *scope, const Node *statement);
 void settle(Checker *checker, Binding *binding);
+void settle_in_order(Checker *checker, Binding *first, Bindings *stack); // `stack` is room to reuse
 bool declares_world(const Checker *checker, const Binding *binding);
 // Checks a block's declarations in the scope, whose `statements` it fills.
 void check_declarations(Checker *checker, Scope *scope, const Node *block);

@@ -152,9 +152,32 @@ void settle(Checker *checker, Binding *binding) {
     APPEND(checker->arena, *scope->statements, statement);
 }
 
+static void push_mentioned(Checker *checker, const Scope *scope, const Node *node, Bindings *stack) {
+    Binding *binding = node->kind == NODE_NAME ? scope_find(checker, scope, VALUES, node->name) : NULL;
+    if (binding && binding->scope == scope && binding->state == BINDING_PENDING && !binding->is_visited)
+        APPEND(checker->arena, *stack, binding);
+    EACH_NODE(child, node->first) push_mentioned(checker, scope, child, stack);
+}
+
+// Settles what a statement mentions before the statement, with a stack of its own, so that a chain of
+// any length in any order needs no deep recursion.
+void settle_in_order(Checker *checker, Binding *first, Bindings *stack) {
+    APPEND(checker->arena, *stack, first);
+    while (stack->count) {
+        Binding *top = stack->items[stack->count - 1];
+        if (top->state == BINDING_PENDING && !top->is_visited) {
+            top->is_visited = true;
+            push_mentioned(checker, top->scope, top->node, stack);
+        } else {
+            settle(checker, top);
+            stack->count--;
+        }
+    }
+}
+
 void check_declarations(Checker *checker, Scope *scope, const Node *block) {
-    LIST(Binding *) bindings = {0};
+    Bindings bindings = {0}, stack = {0};
     EACH_NODE(statement, block->first)
     APPEND(checker->arena, bindings, declare_statement(checker, scope, statement));
-    for (size_t i = 0; i < bindings.count; i++) settle(checker, bindings.items[i]);
+    for (size_t i = 0; i < bindings.count; i++) settle_in_order(checker, bindings.items[i], &stack);
 }

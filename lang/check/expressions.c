@@ -112,6 +112,19 @@ static const Expr *swizzle(Checker *checker, Scope *scope, const Expr *vector, N
     return make_block(checker, CHILDREN(store, make_vector(checker, span, components, count)));
 }
 
+static size_t *member_entry(Checker *checker, const Member *members, Name name) {
+    const void *key[] = {members, name};
+    return &table_enter(&checker->members, checker->arena, (const void *)key, sizeof key)->number;
+}
+
+// 1 + its index, or 0. The first search indexes all the members, since a group may have very many.
+static size_t find_member(Checker *checker, const Member *members, size_t count, Name name) {
+    if (!(*member_entry(checker, members, NULL))++)
+        for (size_t i = 0; i < count; i++)
+            *member_entry(checker, members, intern(checker->session, members[i].name)) = i + 1;
+    return *member_entry(checker, members, name);
+}
+
 const Expr *select_member(Checker *checker, Scope *scope, const Expr *value, const Node *named) {
     static const Member range_members[] = {{"low", NULL}, {"high", NULL}};
     static const Member components[] = {{"x", NULL}, {"y", NULL}, {"z", NULL}};
@@ -127,8 +140,8 @@ const Expr *select_member(Checker *checker, Scope *scope, const Expr *value, con
     if (type->size > 1 && letters <= 3 && strspn(named->name, type->size == 2 ? "xy" : "xyz") == letters)
         return swizzle(checker, scope, value, named->name, named->span);
     Suggestion suggestion = {.word = named->name};
-    for (uint32_t i = 0; i < count; i++)
-        if (!strcmp(members[i].name, named->name)) return make_member(checker, value, i, named->span);
+    size_t index = count && !type->size ? find_member(checker, members, count, named->name) : 0;
+    if (index) return make_member(checker, value, (uint32_t)index - 1, named->span);
     for (uint32_t i = 0; i < count; i++) suggestion_consider(&suggestion, members[i].name);
     Diagnostic *diagnostic = report(checker, E_UNKNOWN_FIELD, named->name_span, "%s has no field `%s`",
                                     describe(checker, type), named->name);

@@ -2,6 +2,9 @@
 #include "lang/check/checker.h"
 #include "lang/check/units.h"
 
+// Past this, a large recipe's further errors come without suggestions, so that they still come quickly.
+enum { MAX_NAMES_CONSIDERED = 300000 };
+
 typedef struct {
     const Scope *scope;
     Name name;
@@ -79,7 +82,8 @@ const Expr *unknown_name(Checker *checker, const Scope *scope, Namespace space, 
     if (checker->names_are_missing || diagnostics_are_full(diagnostics)) return make_error(checker);
     Suggestion suggestion = {.word = named->name};
     for (; scope; scope = scope->parent)
-        for (const Binding *binding = scope->newest; binding; binding = binding->older)
+        for (const Binding *binding = scope->newest;
+             binding && ++checker->names_considered < MAX_NAMES_CONSIDERED; binding = binding->older)
             if (binding->name && binding->state != BINDING_CHECKING &&
                 (space == VALUES || binding->node->kind == NODE_DEFINITION))
                 suggestion_consider(&suggestion, binding->name);

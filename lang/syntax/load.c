@@ -51,8 +51,8 @@ static bool import_file(Loader *loader, const Source *from, const Node *import) 
     size_t length;
     const char *text = read_file(&session->arena, path, loader->bytes_left, &length);
     if (!text) {
-        diagnose(&session->diagnostics, E_UNREADABLE, import->name_span, "cannot read `%s`: %s", path,
-                 strerror(errno));
+        diagnose(&session->diagnostics, E_UNREADABLE, import->name_span, "%s",
+                 read_failure(&session->arena, path, errno));
         return false;
     }
     Source *source = source_add(&session->sources, &session->arena, SOURCE_FILE, path, text, length);
@@ -64,7 +64,7 @@ static bool import_file(Loader *loader, const Source *from, const Node *import) 
 static void load_source(Loader *loader, const Source *source) {
     TableEntry *state = file_state(loader, source->path);
     state->number = OPEN;
-    loader->bytes_left -= source->length;
+    loader->bytes_left -= source->length < loader->bytes_left ? source->length : loader->bytes_left;
     loader->depth++;
     for (Node *statement = parse_file(loader->session, source); statement; statement = statement->next) {
         if (statement->kind == NODE_IMPORT) {
@@ -90,11 +90,7 @@ Syntax load_recipe(Session *session, const RecipeInput *input) {
     for (size_t i = 0; i < input->library_count; i++)
         EACH_NODE(statement, parse_file(session, add_text(session, SOURCE_LIBRARY, input->library[i])))
     APPEND(&session->arena, loader.syntax.library, statement);
-    if (recipe->length <= MAX_SOURCE_BYTES)
-        load_source(&loader, recipe);
-    else
-        diagnose(&session->diagnostics, E_UNREADABLE, (Span){recipe->base, recipe->base},
-                 "a recipe may have %d MB of text, and this has more", MAX_SOURCE_BYTES >> 20);
+    load_source(&loader, recipe);
     for (size_t i = 0; i < input->assignment_count; i++) {
         SourceText text = {"-D", input->assignments[i], strlen(input->assignments[i])};
         const Node *assignment = parse_assignment(session, add_text(session, SOURCE_COMMAND_LINE, text));

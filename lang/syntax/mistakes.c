@@ -143,9 +143,10 @@ static void report_missing(Parser *parser, size_t last) {
 }
 
 // A body that is not indented looks like the next declaration, but for its closing bracket.
-static bool is_closed_later(Parser *parser) {
+static bool is_closed_later(Parser *parser, size_t fault) {
     int depth = 0;
-    for (size_t i = parser->brackets[parser->depth - 1]; raw_kind(parser, i) != TOKEN_END; i++) {
+    for (size_t i = parser->brackets[parser->depth - 1];
+         i < fault + MAX_LOOK_AHEAD && raw_kind(parser, i) != TOKEN_END; i++) {
         depth += is_open(raw_kind(parser, i)) - is_close(raw_kind(parser, i));
         if (!depth) return (raw_kind(parser, i) != TOKEN_CLOSE_CURLY) == is_in_list(parser);
     }
@@ -161,7 +162,7 @@ void report_syntax_error(Parser *parser, size_t index) {
     if (parser->builder.is_too_deep) {
         diagnose(diagnostics, E_NESTING, token.span, "this is nested too deeply")->hint =
             "name the parts with `let`";
-    } else if (parser->depth && has_ended && (is_end || !is_closed_later(parser))) {
+    } else if (parser->depth && has_ended && (is_end || !is_closed_later(parser, index))) {
         Span open = token_at(parser, parser->brackets[parser->depth - 1]).span;
         diagnose(diagnostics, E_SYNTAX, open, "this `%s` is never closed", spelling(parser, open))->hint =
             is_end && parser->lexer.source->kind == SOURCE_FILE ? "the file ends first; is it cut off?"

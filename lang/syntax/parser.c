@@ -35,7 +35,7 @@ static bool feed_statement(Parser *parser, size_t *index) {
 static size_t find_next_statement(Parser *parser, size_t fault) {
     size_t index = 0;
     int depth = 0;
-    for (; raw_kind(parser, index) != TOKEN_END && (index < fault || depth > 0); index++)
+    for (; raw_kind(parser, index) != TOKEN_END && index < fault + (depth > 0 ? MAX_LOOK_AHEAD : 0); index++)
         depth +=
             (raw_kind(parser, index) == TOKEN_OPEN_CURLY) - (raw_kind(parser, index) == TOKEN_CLOSE_CURLY);
     if (depth > 0 || index == fault) index = start_of_line(parser, fault);

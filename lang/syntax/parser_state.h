@@ -6,6 +6,7 @@
 #include "lang/syntax/tree_builder.h"
 
 enum { MAX_BRACKETS = 100, KEYWORD_COUNT = 14 };
+enum { MAX_LOOK_AHEAD = 20000 }; // tokens searched for a closing bracket after an error
 
 typedef struct {
     Session *session;
