@@ -48,8 +48,9 @@ static bool append_path(Arena *arena, Text *text, const char *path) {
     return !strpbrk(path, "\n\r\t;=|\\");
 }
 
-// Each import is a target of its own too, so that make goes on when one is removed.
-static bool write_dependencies(Job *job) {
+// Writes the rule without putting it in place. Each import is a target of its own too, so that make goes
+// on when one is removed.
+static bool stage_dependencies(Job *job, OutputFile **file) {
     const Options *options = &job->options;
     const Sources *sources = &job->session.sources;
     Arena *arena = &job->session.arena;
@@ -71,22 +72,42 @@ static bool write_dependencies(Job *job) {
     if (!fits)
         output_file_fail(options->dependency_file, VFR_ERROR_SYSTEM,
                          "a path holds a character that make cannot read", &error);
-    return (fits && output_file_replace(options->dependency_file, rule.items, rule.count, &error)) ||
-           job_fail(job, &error);
+    *file = fits ? output_file_begin(options->dependency_file, &error) : NULL;
+    if (*file) output_file_write(*file, OUTPUT_HEAD, rule.items, rule.count);
+    return (*file && output_file_check(*file, &error)) || job_fail(job, &error);
 }
 
-static bool is_same_file(const char *path, const char *other) {
+static const char *base_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+// Returns the kind of file that both paths lead to, or 0.
+static mode_t shared_kind(const char *path, const char *other) {
     struct stat a, b;
-    return !strcmp(path, other) || (!stat(path, &a) && !stat(other, &b) && S_ISREG(a.st_mode) &&
-                                    a.st_dev == b.st_dev && a.st_ino == b.st_ino);
+    bool same = !stat(path, &a) && !stat(other, &b) && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+    return same ? a.st_mode : 0;
+}
+
+static const char *folder_of(Arena *arena, const char *path) {
+    return arena_format(arena, "%.*s.", (int)(base_name(path) - path), path);
+}
+
+// Neither need exist yet.
+static bool is_same_file(Arena *arena, const char *path, const char *other) {
+    return S_ISREG(shared_kind(path, other)) ||
+           (!strcmp(base_name(path), base_name(other)) &&
+            shared_kind(folder_of(arena, path), folder_of(arena, other)));
 }
 
 bool job_spares_inputs(Job *job, const char *output) {
     const Sources *sources = &job->session.sources;
-    bool clashes = is_same_file(output, job->options.operand) ||
-                   (output != job->options.output && is_same_file(output, job->options.output));
+    Arena *arena = &job->session.arena;
+    bool clashes = is_same_file(arena, output, job->options.operand) ||
+                   (output != job->options.output && is_same_file(arena, output, job->options.output));
     for (size_t i = 0; i < sources->count; i++)
-        clashes |= sources->items[i]->kind == SOURCE_FILE && is_same_file(output, sources->items[i]->path);
+        clashes |=
+            sources->items[i]->kind == SOURCE_FILE && is_same_file(arena, output, sources->items[i]->path);
     VfrError error;
     return !clashes ||
            output_file_fail(output, VFR_ERROR_SYSTEM, "this command also reads or writes it", &error) ||
@@ -97,7 +118,7 @@ static bool emit_module(Job *job) {
     const Options *options = &job->options;
     size_t shapes;
     VfrError error;
-    if (!job_check_layout(job, &shapes) || !write_dependencies(job)) return false;
+    if (!job_check_layout(job, &shapes)) return false;
     if (!output_file_replace(options->output, job->bytes.items, job->bytes.count, &error))
         return job_fail(job, &error);
     report_number(job, "bytes", (double)job->bytes.count);
@@ -122,8 +143,7 @@ static bool emit_mesh(Job *job) {
     // With no other thread left, holding back signals while the file is put in place holds back all.
     vfr_pool_destroy(job->pool);
     job->pool = NULL;
-    if (!(done ? write_dependencies(job) : job_fail(job, &error)))
-        return mesh_file_abandon(emitter.file), false;
+    if (!done) return mesh_file_abandon(emitter.file), job_fail(job, &error);
     if (!mesh_file_finish(emitter.file, &error)) return job_fail(job, &error);
     report_mesh(job, &mesh);
     if (!options->json)
@@ -138,5 +158,10 @@ bool run_emit(Job *job) {
     if (!job_load_module(job) || !job_spares_inputs(job, options->output) ||
         (options->dependency_file && !job_spares_inputs(job, options->dependency_file)))
         return false;
-    return is_module_path(options->output) ? emit_module(job) : emit_mesh(job);
+    OutputFile *rule = NULL;
+    VfrError error;
+    bool done = stage_dependencies(job, &rule) &&
+                (is_module_path(options->output) ? emit_module(job) : emit_mesh(job));
+    if (rule && !done) output_file_abandon(rule);
+    return done && (!rule || output_file_finish(rule, &error) || job_fail(job, &error));
 }

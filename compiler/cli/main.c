@@ -1,7 +1,6 @@
 // vfrc: picks the command, runs it and reports.
 #include "compiler/cli/job.h"
 
-#include <errno.h>
 #include <signal.h>
 
 enum { ON_RECIPE = TAKES_RECIPE | TAKES_JSON, MESHES = ON_RECIPE | TAKES_BACK_END | TAKES_SELECTION };
@@ -40,10 +39,7 @@ int main(int count, char **arguments) {
         report_outcome(&job, done);
         status = done ? 0 : EXIT_BAD_INPUT;
     }
-    if (fflush(stdout) != 0 || ferror(stdout)) {
-        fprintf(stderr, "error[E%04d]: cannot write the standard output: %s\n", E_SYSTEM, strerror(errno));
-        status = EXIT_BAD_INPUT;
-    }
+    if (!flush_output()) status = EXIT_BAD_INPUT;
     job_release(&job);
     return status;
 }

@@ -261,11 +261,11 @@ static int parse_command_options(Options *options, int count, char **arguments, 
         known[i] = (struct option){table[i].name, table[i].value != NULL, NULL, FIRST_LONG + (int)i};
     for (int found; (found = getopt_long(count, arguments, ":D:o:h", known, NULL)) != -1;) {
         if (found == ':') return bad_usage(options, arena, "`%s` needs a value", arguments[optind - 1]);
+        if (found == '?' && optopt >= FIRST_LONG)
+            return bad_usage(options, arena, "`--%s` takes no value", table[optopt - FIRST_LONG].name);
         if (found == '?')
             return unknown_option(options,
-                                  optopt && optopt < FIRST_LONG ? arena_format(arena, "-%c", optopt)
-                                                                : arguments[optind - 1],
-                                  arena);
+                                  optopt ? arena_format(arena, "-%c", optopt) : arguments[optind - 1], arena);
         OptionId id = found == 'D'   ? DEFINE
                       : found == 'o' ? OUTPUT
                       : found == 'h' ? HELP
@@ -274,8 +274,10 @@ static int parse_command_options(Options *options, int count, char **arguments, 
         if (!(table[id].set & command->takes))
             return bad_usage(options, arena, "`%s` has no option --%s", command->name, table[id].name);
         if (!apply_option(options, id, optarg, arena))
-            return bad_usage(options, arena, "`%s` is no value for --%s %s (%s)", optarg, table[id].name,
-                             table[id].value, table[id].help);
+            return bad_usage(
+                options, arena, "`%s` is no value for --%s %s (%s)", optarg, table[id].name, table[id].value,
+                id == CELL && strchr(optarg, ',') ? "It has a decimal comma, but the decimal mark is a point"
+                                                  : table[id].help);
     }
     options->operand = optind < count ? arguments[optind] : NULL;
     if (optind + 1 < count)
@@ -286,9 +288,11 @@ static int parse_command_options(Options *options, int count, char **arguments, 
     if (!options->output && command->takes & table[OUTPUT].set)
         return bad_usage(options, arena, "`%s` needs -o FILE", command->name);
     if (options->output && is_module_path(options->output) &&
-        (options->selection.region || options->selection.shard_count))
-        return bad_usage(options, arena,
-                         "a .vfr holds the whole recipe; give --region or --shard when you mesh it");
+        (options->selection.region || options->selection.shard_count || options->overrides.has_seed ||
+         options->overrides.cell != 0))
+        return bad_usage(
+            options, arena,
+            "a .vfr holds the whole recipe; give --seed, --cell, --region or --shard when you mesh it");
     const char *conflict = picture_conflict(options);
     return conflict ? bad_usage(options, arena, "%s", conflict) : -1;
 }

@@ -8,24 +8,38 @@
 
 enum { BUFFER_BYTES = 1 << 16 };
 
+// As in a recipe, a no-break space and DOS's end-of-file mark count too.
+static const char *skip_spaces(const char *text) {
+    for (;; text += 2) {
+        text += strspn(text, " \t\f\x1a");
+        if (strncmp(text, "\xc2\xa0", 2) != 0) return text;
+    }
+}
+
+static const char *describe_fault(const char *line, const char *fault, int numbers) {
+    if (!strncmp(fault, "\xe2\x88\x92", 3) || !strncmp(fault, "\xe2\x80\x93", 3))
+        return "this is a dash, not a minus sign; write `-`";
+    if (strchr(line, ',') && (numbers == 3 || strchr(line, ';')))
+        return "this line seems to have a decimal comma, but the decimal mark is a point";
+    return numbers == 3 ? "a point is three numbers, and this line has more"
+                        : "a point is three numbers in metres, such as `1.5 -2 0`";
+}
+
 // The numbers are separated by spaces or by commas, but not by a mixture, which could hide decimal commas.
 static const char *parse_point(const char *line, double point[3], const char **fault) {
     int commas = 0;
-    *fault = line;
+    *fault = skip_spaces(line);
     for (int k = 0; k < 3; k++) {
         char *end;
         point[k] = strtod(*fault, &end);
-        if (end == *fault || !strchr(" \t\r,", *end))
-            return "a point is three numbers in metres, such as `1.5 -2 0`";
+        const char *next = skip_spaces(end);
+        if (end == *fault || (next == end && *end && *end != ',')) return describe_fault(line, *fault, k);
         if (!(fabs(point[k]) <= VFR_WORLD_LIMIT))
             return "a coordinate must be a number within 67,108 km of the origin";
-        end += strspn(end, " \t\r");
-        if (*end == ',' && k < 2) commas++, end++;
-        *fault = end;
+        if (*next == ',' && k < 2) commas++, next = skip_spaces(next + 1);
+        *fault = next;
     }
-    if (!**fault && commas != 1) return NULL;
-    return strchr(line, ',') ? "this line seems to have a decimal comma, but the decimal mark is a point"
-                             : "a point is three numbers, and this line has more";
+    return !**fault && commas != 1 ? NULL : describe_fault(line, *fault, 3);
 }
 
 // The line becomes a source of its own, after as many empty lines as give it its number.
@@ -46,7 +60,7 @@ static bool answer(Job *job, VfrSampler *sampler, cJSON *answers, size_t number,
     if (strlen(line) < length)
         return refuse_line(job, number, "", 0, "the input is UTF-16 or not text, but must be UTF-8");
     if (number == 1 && !strncmp(line, "\xef\xbb\xbf", 3)) line += 3;
-    if (!line[strspn(line, " \t\r")]) return true;
+    if (!*skip_spaces(line)) return true;
     double point[3];
     const char *fault, *message = parse_point(line, point, &fault);
     if (message) return refuse_line(job, number, line, (size_t)(fault - line), message);
@@ -65,7 +79,9 @@ static bool answer_all(Job *job, VfrSampler *sampler) {
     cJSON *answers = cJSON_AddArrayToObject(job->result, "answers");
     char *buffer = arena_allocate(&job->session.arena, BUFFER_BYTES + 1);
     size_t held = 0, number = 0;
-    for (bool has_ended = false; !has_ended && fflush(stdout) == 0;) {
+    char last_end = 0;
+    for (bool has_ended = false; !has_ended;) {
+        if (!flush_output()) return false;
         if (held == BUFFER_BYTES)
             return refuse_line(job, number + 1, "", 0, "this line is far too long for a point");
         ssize_t got = read(STDIN_FILENO, buffer + held, BUFFER_BYTES - held);
@@ -77,9 +93,14 @@ static bool answer_all(Job *job, VfrSampler *sampler) {
         held += (size_t)got;
         if (has_ended) buffer[held++] = '\n';
         char *line = buffer;
-        for (char *end; (end = memchr(line, '\n', (size_t)(buffer + held - line))); line = end + 1) {
+        for (char *end = buffer; end < buffer + held; end++) {
+            if (*end != '\n' && *end != '\r') continue;
+            bool ends_crlf = end == line && last_end == '\r' && *end == '\n';
+            last_end = *end;
             *end = '\0';
-            if (!answer(job, sampler, answers, ++number, line, (size_t)(end - line))) return false;
+            if (!ends_crlf && !answer(job, sampler, answers, ++number, line, (size_t)(end - line)))
+                return false;
+            line = end + 1;
         }
         held -= (size_t)(line - buffer);
         memmove(buffer, line, held);

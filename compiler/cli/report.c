@@ -1,6 +1,7 @@
 // What a command says when it ends: diagnostics on stderr, and with --json one object on stdout.
 #include "compiler/cli/job.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <time.h>
@@ -26,7 +27,8 @@ void report_mesh(Job *job, const VfrBakeReport *mesh) {
     cJSON_AddStringToObject(job->result, "backend", back_end_names[options->back_end]);
     if (mesh->triangles || options->selection.region || options->selection.shard_count) return;
     job_fail_at(job, E_NO_SURFACE, job->world->layout.site,
-                "the mesh is empty: no surface lies within the world's bounds");
+                "the mesh is empty: no surface lies within the world's bounds and 67,108 km of the origin, "
+                "or the cell is too large for it");
     job->session.diagnostics.items[job->session.diagnostics.count - 1].is_warning = true;
 }
 
@@ -58,6 +60,13 @@ static cJSON *diagnostic_as_json(Job *job, const Diagnostic *diagnostic) {
     add_text(job, note, "message", diagnostic->note);
     add_location(job, note, diagnostic->note_span);
     return object;
+}
+
+bool flush_output(void) {
+    if (fflush(stdout) == 0 && !ferror(stdout)) return true;
+    fprintf(stderr, "error[E%04d]: cannot write the standard output: %s\n", E_SYSTEM, strerror(errno));
+    clearerr(stdout);
+    return false;
 }
 
 void report_outcome(Job *job, bool done) {
