@@ -18,7 +18,7 @@ from pathlib import Path
 import pytest
 
 FOLDER = Path(__file__).parent
-PROGRAMS = sorted(FOLDER.glob("*/[!_]*.cave"))
+PROGRAMS = sorted(path for path in FOLDER.glob("*/[!_]*.cave") if path.parent.name != "snapshots")
 
 
 def expected_errors(text):
