@@ -3,6 +3,7 @@ find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 # Compiled once more for each instruction set; see base/simd.h.
 set(hot_sources
   interpreter/interpret.c
+  mesh/finish.c
   mesh/signs.c
   mesh/triangles.c
   mesh/vertices.c
@@ -22,10 +23,13 @@ add_library(vfr STATIC
   ir/scalar.c
   layout/evaluate.c
   layout/layout.c
+  layout/services.c
   mesh/cases.c
   mesh/mesher.c
+  mesh/thin.c
   world/extent.c
   world/index.c
+  world/query.c
   world/sampler.c
   world/world.c
   ${hot_sources}

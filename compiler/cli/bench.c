@@ -24,6 +24,7 @@ static bool keep_tile(void *context, const VfrTileMesh *mesh, VfrError *error) {
     (void)error;
     if (!mesh->triangle_count) return true;
     keep(context, mesh->vertices, mesh->vertex_count * sizeof *mesh->vertices);
+    keep(context, mesh->surfaces, mesh->vertex_count * sizeof *mesh->surfaces);
     keep(context, mesh->indices, 3 * mesh->triangle_count * sizeof *mesh->indices);
     return true;
 }
@@ -45,6 +46,7 @@ bool run_bench(Job *job) {
     }
     report_mesh(job, &mesh);
     report_number(job, "field_evaluations", (double)mesh.field_evaluations);
+    report_number(job, "paint_evaluations", (double)mesh.paint_evaluations);
     report_number(job, "compile_cpu_ms", compile_ms);
     report_number(job, "mesh_cpu_ms", processor_ms);
     report_number(job, "mesh_wall_ms", wall_ms);

@@ -66,12 +66,9 @@ bool job_load_module(Job *job) {
 }
 
 bool job_check_layout(Job *job, size_t *shape_count) {
-    VfrLayout layout;
-    VfrError error;
-    bool done = vfr_layout_run(&layout, &job->module, &job->options.overrides, &c_library, &error);
-    *shape_count = layout.features.count;
-    vfr_layout_free(&layout, &c_library);
-    return done || job_fail(job, &error);
+    if (!job_make_world(job)) return false;
+    *shape_count = job->world->layout.features.count;
+    return true;
 }
 
 static const char *cache_folder(Arena *arena) {

@@ -15,7 +15,7 @@ static const Command commands[] = {
     {"bench", "RECIPE", "Time compiling and meshing",
      "The whole mesh is made in memory, and no file is written.", MESHES | TAKES_RUNS, run_bench},
     {"query", "RECIPE", "Say what is at each of some points",
-     "Reads lines of `x y z`, in metres, and answers each\nwith a line that says `air` or `rock`.",
+     "Reads lines of `x y z`, in metres, and answers each\nwith `air`, or `rock` and any material's name.",
      ON_RECIPE | TAKES_BACK_END, run_query},
     {"render", "RECIPE -o FILE", "Make a picture, with no display needed",
      "The camera finds a view by itself unless it is given one.", ON_RECIPE | TAKES_BACK_END | TAKES_PICTURE,

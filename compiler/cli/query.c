@@ -55,8 +55,8 @@ static bool refuse_line(Job *job, size_t number, const char *line, size_t column
     return false;
 }
 
-static bool answer(Job *job, VfrSampler *sampler, cJSON *answers, size_t number, const char *line,
-                   size_t length) {
+static bool answer(Job *job, VfrSampler *sampler, cJSON *answers, const char *const *rocks, size_t number,
+                   const char *line, size_t length) {
     if (strlen(line) < length)
         return refuse_line(job, number, "", 0, "the input is UTF-16 or not text, but must be UTF-8");
     if (number == 1 && !strncmp(line, "\xef\xbb\xbf", 3)) line += 3;
@@ -65,9 +65,10 @@ static bool answer(Job *job, VfrSampler *sampler, cJSON *answers, size_t number,
     const char *fault, *message = parse_point(line, point, &fault);
     if (message) return refuse_line(job, number, line, (size_t)(fault - line), message);
     bool is_air;
-    if (!vfr_query_point(sampler, point, &is_air))
+    uint8_t material;
+    if (!vfr_query_material(sampler, point, &is_air, &material))
         return job_fail_at(job, E_SYSTEM, (VfrSite){0}, "out of memory");
-    const char *word = is_air ? "air" : "rock";
+    const char *word = is_air ? "air" : material ? rocks[material] : "rock";
     if (job->options.json)
         cJSON_AddItemToArray(answers, cJSON_CreateStringReference(word));
     else
@@ -78,6 +79,12 @@ static bool answer(Job *job, VfrSampler *sampler, cJSON *answers, size_t number,
 static bool answer_all(Job *job, VfrSampler *sampler) {
     cJSON *answers = cJSON_AddArrayToObject(job->result, "answers");
     char *buffer = arena_allocate(&job->session.arena, BUFFER_BYTES + 1);
+    const char *rocks[VFR_MAX_MATERIALS];
+    for (size_t i = 0; i < job->world->layout.materials.count; i++) {
+        const char *name = job->world->layout.materials.items[i].name;
+        rocks[i] = arena_format(&job->session.arena, "rock %s",
+                                printable_text(&job->session.arena, name, strlen(name)));
+    }
     size_t held = 0, number = 0;
     char last_end = 0;
     for (bool has_ended = false; !has_ended;) {
@@ -98,7 +105,7 @@ static bool answer_all(Job *job, VfrSampler *sampler) {
             bool ends_crlf = end == line && last_end == '\r' && *end == '\n';
             last_end = *end;
             *end = '\0';
-            if (!ends_crlf && !answer(job, sampler, answers, ++number, line, (size_t)(end - line)))
+            if (!ends_crlf && !answer(job, sampler, answers, rocks, ++number, line, (size_t)(end - line)))
                 return false;
             line = end + 1;
         }

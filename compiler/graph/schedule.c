@@ -11,6 +11,7 @@ typedef struct {
 static const uint8_t variable_indices[VFR_EVALUATOR_COUNT][VARIABLE_COUNT] = {
     [VFR_POINT] = {0, 1, 2},
     [VFR_GRADIENT] = {0, 1, 2},
+    [VFR_SURFACE] = {0, 1},
     [VFR_BOUNDS] = {[VARIABLE_LOW_X] = 0, 1, 2, 3, 4, 5, [VARIABLE_MOST_WIDTH] = 1},
     [VFR_SPANS] = {[VARIABLE_Z] = 1, [VARIABLE_FIRST_X] = 1, [VARIABLE_LAST_X] = 2},
 };
@@ -60,7 +61,8 @@ VfrProgram schedule_scalar(const Graph *graph, const Ref *roots, size_t count) {
     return schedule(&scheduler, roots, count);
 }
 
-void schedule_kernel(const Graph *graph, const Ref roots[VFR_EVALUATOR_COUNT][4], VfrKernel *kernel) {
+void schedule_kernel(const Graph *graph, const Ref roots[VFR_EVALUATOR_COUNT][VFR_MAX_OUTPUTS],
+                     VfrKernel *kernel) {
     Scheduler scheduler = start_scheduler(graph);
     for (int e = 0; e < VFR_EVALUATOR_COUNT; e++) {
         scheduler.indices = variable_indices[e];

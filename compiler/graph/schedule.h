@@ -11,6 +11,7 @@ VfrProgram schedule_scalar(const Graph *graph, const Ref *roots, size_t count);
 
 // Gives each evaluator its outputs' program, and hoists into the prologue whatever depends on the
 // instance alone.
-void schedule_kernel(const Graph *graph, const Ref roots[VFR_EVALUATOR_COUNT][4], VfrKernel *kernel);
+void schedule_kernel(const Graph *graph, const Ref roots[VFR_EVALUATOR_COUNT][VFR_MAX_OUTPUTS],
+                     VfrKernel *kernel);
 
 #endif

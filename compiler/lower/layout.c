@@ -55,8 +55,21 @@ static const VfrLayoutOp layout_ops[] = {
     [EXPR_RANDOM] = VFR_LAYOUT_RANDOM,
     [EXPR_FAIL] = VFR_LAYOUT_FAIL,
     [EXPR_PLACE] = VFR_LAYOUT_CALL,
-    [EXPR_WORLD] = VFR_LAYOUT_WORLD,
+    [EXPR_DEFER] = VFR_LAYOUT_DEFER,
+    [EXPR_SERVICE] = VFR_LAYOUT_WORLD,
 };
+
+static const VfrLayoutOp service_ops[] = {
+    [SERVICE_WORLD] = VFR_LAYOUT_WORLD,       [SERVICE_ROCK] = VFR_LAYOUT_ROCK,
+    [SERVICE_MATERIAL] = VFR_LAYOUT_MATERIAL, [SERVICE_MARK] = VFR_LAYOUT_MARK,
+    [SERVICE_MARKS_AT] = VFR_LAYOUT_MARKS_AT, [SERVICE_PROBE] = VFR_LAYOUT_PROBE,
+    [SERVICE_SPREAD] = VFR_LAYOUT_SPREAD,
+};
+
+static const VfrRole roles[] = {[PLACE_SOLID] = VFR_SOLID,
+                                [PLACE_THIN] = VFR_THIN,
+                                [PLACE_DEPOSIT] = VFR_DEPOSIT,
+                                [PLACE_TINT] = VFR_TINT};
 
 static const VfrForMode for_modes[] = {[LOOP_DISCARD] = VFR_FOR_DISCARD,
                                        [LOOP_COLLECT] = VFR_FOR_COLLECT,
@@ -122,9 +135,9 @@ static void push_path(Builder *builder, const ValuePath *path) {
     push_node(builder, (VfrLayoutNode){op, .operand = path->index, .child_count = path->parent != NULL});
 }
 
-// A function of a shape and a stage that picks out the kernel's arguments and places it.
-static uint32_t placer_index(Builder *builder, const Type *shape) {
-    size_t *index = index_of(builder, shape);
+// A function of the shapes and the settings that picks out the kernel's arguments and places it.
+static uint32_t placer_index(Builder *builder, const Type *shape, Placement placement) {
+    size_t *index = index_of(builder, (const char *)shape + placement);
     LoweredShape lowered;
     if (*index) return (uint32_t)*index - 1;
     if (builder->kernels.count == MAX_KERNELS && !builder->session->diagnostics.count)
@@ -135,8 +148,9 @@ static uint32_t placer_index(Builder *builder, const Type *shape) {
         return 0;
     push_node(builder, (VfrLayoutNode){VFR_LAYOUT_LOCAL, .operand = 1});
     for (uint32_t i = 0; i < lowered.kernel.argument_count; i++) push_path(builder, lowered.arguments[i]);
-    push_node(builder, (VfrLayoutNode){VFR_LAYOUT_PLACE, .operand = (uint32_t)builder->kernels.count,
-                                       .child_count = 1 + lowered.kernel.argument_count});
+    push_node(builder,
+              (VfrLayoutNode){VFR_LAYOUT_PLACE, roles[placement], .operand = (uint32_t)builder->kernels.count,
+                              .child_count = 1 + lowered.kernel.argument_count});
     APPEND(builder->arena, builder->kernels, lowered.kernel);
     *index = add_function(builder, NULL, (VfrLayoutFunction){pop_node(builder), 2});
     return (uint32_t)*index - 1;
@@ -150,8 +164,11 @@ static void set_operand(Builder *builder, const Expr *expr, VfrLayoutNode *node)
         for (int k = 0; k < node->detail; k++) APPEND(builder->arena, builder->constants, expr->numbers[k]);
         break;
     case EXPR_TEXT: node->operand = text_index(builder, expr->text); break;
+    case EXPR_SCOPE: node->operand = expr->text ? 1 + text_index(builder, expr->text) : 0; break;
+    case EXPR_SERVICE: node->op = service_ops[expr->detail]; break;
+    case EXPR_DEFER:
     case EXPR_CALL: node->operand = function_index(builder, expr->function); break;
-    case EXPR_PLACE: node->operand = placer_index(builder, expr->children[0]->type); break;
+    case EXPR_PLACE: node->operand = placer_index(builder, expr->children[0]->type, expr->detail); break;
     case EXPR_INTRINSIC: node->operand = program_index(builder, expr); break;
     case EXPR_ARITHMETIC:
     case EXPR_REDUCE: node->detail = lower_operator(expr->detail); break;

@@ -276,6 +276,9 @@ static Value *lower_by_kind(Lowering *lowering, Value **slots, const Expr *expr)
     case EXPR_RANDOM:
         return fail(lowering, E_NOT_CONSTANT, "a random number cannot be drawn inside a shape",
                     "pass it in as an argument, or use `hash` or `noise`");
+    case EXPR_SERVICE:
+        return fail(lowering, E_NOT_CONSTANT, "this belongs to the layout, and cannot be used inside a shape",
+                    "pass its result in as an argument");
     default: return lower_operation(lowering, slots, expr);
     }
 }
@@ -294,17 +297,27 @@ static Value *lower(Lowering *lowering, Value **slots, const Expr *expr) {
     return value;
 }
 
-static Ref lower_field(Lowering *lowering, const Type *shape) {
-    const Function *field = shape->function->field;
-    Value *members = read(lowering, make_unread(lowering, shape, (ValuePath){0}));
-    Value *frame = members ? make_list(lowering, field->slot_count) : NULL;
-    if (!frame) return 0;
-    Value point = {.size = 3};
-    for (int k = 0; k < 3; k++) point.refs[k] = graph_variable(&lowering->graph, VARIABLE_X + k);
-    frame->items[0] = &point;
-    for (size_t i = 0; i < members->count; i++) frame->items[1 + i] = members->items[i];
+// Gives the components of a shape's value at the variables, as floats.
+static bool lower_field(Lowering *lowering, Value *shape, Ref *components) {
+    Graph *g = &lowering->graph;
+    const Function *field = shape->type->function->field;
+    Value *frame = read(lowering, shape) ? make_list(lowering, field->slot_count) : NULL;
+    if (!frame) return false;
+    Value *point = frame->items[0] = make_scalar(lowering, 0);
+    bool is_skin = field->body->type->size == 3;
+    point->size = 3;
+    for (int k = 0; k < 3; k++) point->refs[k] = graph_variable(g, VARIABLE_X + k);
+    if (is_skin)
+        *point = (Value){3, .refs = {ir_convert(g, VFR_FLOAT, point->refs[0]),
+                                     ir_convert(g, VFR_FLOAT, point->refs[1]), graph_real(g, VFR_WIDE, 0)}};
+    for (size_t i = 0; i < shape->count; i++) frame->items[1 + i] = shape->items[i];
     const Value *value = lower_read(lowering, frame->items, field->body);
-    return value ? ir_convert(&lowering->graph, VFR_FLOAT, value->refs[0]) : 0;
+    for (int k = 0; value && k < value->size; k++) {
+        components[k] = ir_convert(g, VFR_FLOAT, value->refs[k]);
+        if (graph_node(g, components[k]).height > MAX_SHAPE_HEIGHT || g->nodes.count > MAX_NODES)
+            value = too_complex(lowering);
+    }
+    return value != NULL;
 }
 
 static void keep_program(Arena *arena, VfrProgram *program) {
@@ -312,16 +325,19 @@ static void keep_program(Arena *arena, VfrProgram *program) {
     program->outputs = arena_copy(arena, program->outputs, program->output_count * sizeof *program->outputs);
 }
 
-bool lower_shape(Session *session, const Type *shape, Span use, LoweredShape *lowered) {
+bool lower_shape(Session *session, const Type *shapes, Span use, LoweredShape *lowered) {
     Arena scratch = {0};
     Lowering lowering = {session, &scratch, .use = use, .steps_left = MAX_STEPS};
     graph_start(&lowering.graph, &scratch);
-    Ref value = lower_field(&lowering, shape);
+    const Value *parts = read(&lowering, make_unread(&lowering, shapes, (ValuePath){0}));
+    Ref value, skin[3];
+    bool is_thin = parts->count == 2;
+    bool done = lower_field(&lowering, parts->items[0], &value) &&
+                (!is_thin || lower_field(&lowering, parts->items[1], skin));
     VfrKernel *kernel = &lowered->kernel;
-    *kernel =
-        (VfrKernel){shape->function->definition->name, .argument_count = (uint32_t)lowering.arguments.count};
-    if (value && (graph_node(&lowering.graph, value).height > MAX_SHAPE_HEIGHT ||
-                  lowering.graph.nodes.count > MAX_NODES || !derive_kernel(&lowering.graph, value, kernel)))
+    *kernel = (VfrKernel){type_member(shapes, 0)->function->definition->name,
+                          .argument_count = (uint32_t)lowering.arguments.count};
+    if (done && !derive_thin_kernel(&lowering.graph, value, is_thin ? skin : NULL, kernel))
         too_complex(&lowering);
     keep_program(&session->arena, &kernel->prologue);
     for (int e = 0; e < VFR_EVALUATOR_COUNT; e++) keep_program(&session->arena, &kernel->evaluators[e]);

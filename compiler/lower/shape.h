@@ -18,7 +18,8 @@ typedef struct {
     const ValuePath *const *arguments;
 } LoweredShape;
 
-// `use` is where a fault is reported if it lies in the standard library. False after a diagnostic.
-bool lower_shape(Session *session, const Type *shape, Span use, LoweredShape *lowered);
+// `shapes` is a list of one shape, or of a thin shape and its skin. `use` is where a fault is reported if it
+// lies in the standard library. False after a diagnostic.
+bool lower_shape(Session *session, const Type *shapes, Span use, LoweredShape *lowered);
 
 #endif

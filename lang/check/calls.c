@@ -15,14 +15,17 @@ typedef struct {
     size_t count; // of parameters, and of `values`
     const Expr **values;
     const Expr *point; // at which a shape is to be evaluated at once
-    const Expr *id;
+    const Expr *id, *phase;
 } Call;
 
 static const Expr *apply_shape(Checker *checker, Scope *scope, Span span, const Expr *shape,
                                const Expr *point) {
-    point = coerce(checker, point, checker->point, "a shape is applied to", NULL);
-    if (is_error(shape) || is_error(point)) return make_error(checker);
+    if (is_error(shape)) return shape;
     const Function *field = shape->type->function->field;
+    bool is_map = field->body->type->size == 3;
+    point = coerce(checker, point, is_map ? type_quantity(&checker->types, DIMENSIONLESS, 3) : checker->point,
+                   "a shape is applied to", NULL);
+    if (is_error(point)) return point;
     const Expr *store, *held = hold(checker, scope, shape, &store);
     const Expr **arguments = NEW_ARRAY(checker->arena, const Expr *, field->parameter_count);
     arguments[0] = point;
@@ -90,6 +93,7 @@ static const Expr **destination(Call *call, const Node *argument, size_t positio
     int index = parameter_index(call, argument->name);
     if (index >= 0) return &call->values[index];
     if (call->are_fields && !strcmp(argument->name, "id")) return &call->id;
+    if (call->are_fields && !strcmp(argument->name, "phase")) return &call->phase;
     if (definition->detail == DEFINES_SHAPE && definition->first->next &&
         definition->first->next->name == argument->name)
         return &call->point;
@@ -202,6 +206,17 @@ const Expr *call_definition(Checker *checker, Scope *scope, Binding *definition,
     return call.point ? apply_shape(checker, scope, span, result, call.point) : result;
 }
 
+// The arguments are evaluated now, and the call waits for its phase, so it gives no value.
+static const Expr *defer(Checker *checker, const Expr *phase, const Expr *call) {
+    if (is_error(phase) || is_error(call)) return make_error(checker);
+    ExprList children = {0};
+    APPEND(checker->arena, children, phase);
+    for (uint32_t i = 0; i < call->count; i++) APPEND(checker->arena, children, call->children[i]);
+    Expr *deferred = make(checker, EXPR_DEFER, checker->nothing, call->span, children.items, children.count);
+    deferred->function = call->function;
+    return deferred;
+}
+
 const Expr *place_definition(Checker *checker, Scope *scope, Binding *definition, const Node *declaration,
                              Name key) {
     const Node *kind = declaration->first;
@@ -211,7 +226,12 @@ const Expr *place_definition(Checker *checker, Scope *scope, Binding *definition
     match_arguments(&call, kind->next);
     const Expr *id = call.id ? call.id : make_text(checker, call.span, key);
     if (id->type->kind != TYPE_TEXT) id = coerce(checker, id, checker->number, "an `id` is a text or", NULL);
-    return make_scope(checker, id, finish_call(&call));
+    const Expr *made = finish_call(&call);
+    if (call.phase)
+        made = defer(checker, coerce(checker, call.phase, checker->number, "a `phase` is", NULL), made);
+    Expr *scoped = make(checker, EXPR_SCOPE, made->type, made->span, CHILDREN(id, made));
+    scoped->text = declaration->name;
+    return scoped;
 }
 
 static const Expr *call_value(Checker *checker, Scope *scope, const Node *node) {

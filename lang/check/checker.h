@@ -145,6 +145,8 @@ const Expr *call_builtin(Checker *checker, Scope *scope, const Node *call);
 Binding *declare_statement(Checker *checker, Scope *scope, const Node *statement);
 void settle(Checker *checker, Binding *binding);
 void settle_in_order(Checker *checker, Binding *first, Bindings *stack); // `stack` is room to reuse
+// `every(kind)`: a list of the features of that kind at the top of the recipe.
+const Expr *check_every(Checker *checker, Scope *scope, const Node *call);
 bool declares_world(const Checker *checker, const Binding *binding);
 // Checks a block's declarations in the scope, whose `statements` it fills.
 void check_declarations(Checker *checker, Scope *scope, const Node *block);

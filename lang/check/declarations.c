@@ -37,6 +37,28 @@ bool declares_world(const Checker *checker, const Binding *binding) {
     return kind && kind->scope == &checker->library;
 }
 
+const Expr *check_every(Checker *checker, Scope *scope, const Node *call) {
+    const Node *argument = call->first->next, *kind = argument && !argument->next ? argument->first : NULL;
+    const Binding *definition =
+        kind && kind->kind == NODE_NAME ? scope_find(checker, scope, DEFINITIONS, kind->name) : NULL;
+    if (!definition) {
+        report(checker, E_ARGUMENTS, call->span,
+               "`every` takes the name of a kind of feature, as in `every(fault)`");
+        return make_error(checker);
+    }
+    LIST(Binding *) newest_first = {0};
+    for (Binding *binding = checker->recipe.newest; binding; binding = binding->older, checker->steps_left--)
+        if (binding->node->kind == NODE_DECLARATION && binding->node->first->name == kind->name &&
+            scope_find(checker, binding->scope, DEFINITIONS, kind->name) == definition)
+            APPEND(checker->arena, newest_first, binding);
+    ExprList features = {0};
+    while (newest_first.count--) {
+        const Expr *feature = refer_to(checker, scope, newest_first.items[newest_first.count], call->span);
+        APPEND(checker->arena, features, feature);
+    }
+    return make_list(checker, call->span, features.items, features.count);
+}
+
 static const Expr *misplaced(Checker *checker, Span span, const char *message, const char *hint) {
     report(checker, E_MISPLACED, span, "%s", message)->hint = hint;
     return make_error(checker);
@@ -142,7 +164,7 @@ void settle(Checker *checker, Binding *binding) {
     binding->state = BINDING_CHECKING;
     const Expr *statement = check_statement(checker, binding);
     binding->state = BINDING_DONE;
-    if (binding->name) {
+    if (binding->name || (scope == &checker->recipe && binding->node->kind == NODE_DECLARATION)) {
         // A param stays a value of the layout, so that setting it does not make new kernels.
         if (statement->kind == EXPR_NUMBER && binding->node->kind == NODE_LET) binding->constant = statement;
         binding->type = statement->type;

@@ -8,11 +8,11 @@ const Node *first_parameter(const Node *definition) {
 }
 
 static Scope *open_function(Checker *checker, const Binding *definition, const Node *point,
-                            const Type *const *types) {
+                            const Type *point_type, const Type *const *types) {
     Function *function = NEW(checker->arena, Function);
     Scope *scope = scope_open(checker, definition->scope, function);
     function->definition = definition->node;
-    if (point) scope_bind(checker, scope, point, checker->point, function->slot_count++);
+    if (point) scope_bind(checker, scope, point, point_type, function->slot_count++);
     EACH_NODE(parameter, first_parameter(definition->node))
     scope_bind(checker, scope, parameter, *types++, function->slot_count++);
     function->parameter_count = function->slot_count;
@@ -22,14 +22,18 @@ static Scope *open_function(Checker *checker, const Binding *definition, const N
 static const Function *check_field(Checker *checker, const Binding *definition, const Type *const *types) {
     const Node *block = definition->node->first, *point = block->next;
     const Type *type = point ? check_annotation(checker, definition->scope, point->first->next) : NULL;
-    bool takes_point = type && (type->is_point || type->kind == PATTERN_ANY || type->kind == TYPE_ERROR);
-    Scope *scope = open_function(checker, definition, point, types);
+    // A map is like a shape, but goes from three plain numbers to a vector.
+    bool is_map = type == type_quantity(&checker->types, DIMENSIONLESS, 3);
+    bool takes_point =
+        type && (is_map || type->is_point || type->kind == PATTERN_ANY || type->kind == TYPE_ERROR);
+    Scope *scope = open_function(checker, definition, point, is_map ? type : checker->point, types);
     if (!takes_point)
         report(checker, E_TYPE, point ? point->span : definition->node->name_span,
                "a shape's first parameter is the sample point")
             ->hint = "start with `p: point`";
     scope->function->body = takes_point ? coerce(checker, check_block(checker, scope, block, true),
-                                                 checker->length, "a shape's value is", NULL)
+                                                 type_quantity(&checker->types, LENGTH, is_map ? 3 : 1),
+                                                 is_map ? "a map's value is" : "a shape's value is", NULL)
                                         : make_error(checker);
     return scope->function;
 }
@@ -56,7 +60,7 @@ static const Expr *gather_members(Checker *checker, Scope *scope) {
 static const Function *check_definition(Checker *checker, const Binding *definition,
                                         const Type *const *types) {
     const Node *block = definition->node->first;
-    Scope *scope = open_function(checker, definition, NULL, types);
+    Scope *scope = open_function(checker, definition, NULL, NULL, types);
     Function *function = scope->function;
     if (definition->node->detail == DEFINES_FUNCTION) {
         function->body = check_block(checker, scope, block, false);

@@ -58,9 +58,9 @@ Binding *scope_find(const Checker *checker, const Scope *scope, Namespace space,
 const Expr *refer_to(Checker *checker, Scope *from, Binding *binding, Span span) {
     if (binding->state == BINDING_CHECKING) {
         Diagnostic *diagnostic =
-            report(checker, E_CYCLE, span, "`%s` is defined by way of itself", binding->name);
+            report(checker, E_CYCLE, span, "`%s` is defined by way of itself", binding->key);
         diagnostic->note = "it is declared here";
-        diagnostic->note_span = binding->node->name_span;
+        diagnostic->note_span = binding->name ? binding->node->name_span : binding->node->first->span;
         return make_error(checker);
     }
     settle(checker, binding);

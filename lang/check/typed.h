@@ -24,12 +24,26 @@ typedef enum {
     EXPR_SEQUENCE,   // first, last
     EXPR_FOR,        // list, body: with the item in `slot` and its index in the next; `detail` is a LoopMode
     EXPR_REDUCE,     // list, and perhaps a value for an empty one, by the Operator `detail`
-    EXPR_SCOPE,      // key, body
+    EXPR_SCOPE,      // key, body; `text` is a feature's name, or NULL
     EXPR_RANDOM,
-    EXPR_FAIL,  // pieces of a message; `slot` is 1 + the parameter to blame, or 0
-    EXPR_PLACE, // shape, stage
-    EXPR_WORLD, // seed, cell, bounds
+    EXPR_FAIL,    // pieces of a message; `slot` is 1 + the parameter to blame, or 0
+    EXPR_PLACE,   // a list of a shape and perhaps its skin, a list of settings; `detail` is a Placement
+    EXPR_DEFER,   // phase, arguments of `function`
+    EXPR_SERVICE, // arguments of the Service `detail`
 } ExprKind;
+
+typedef enum { PLACE_SOLID, PLACE_THIN, PLACE_DEPOSIT, PLACE_TINT } Placement;
+
+// What the layout asks of the runtime.
+typedef enum {
+    SERVICE_WORLD,
+    SERVICE_ROCK,
+    SERVICE_MATERIAL,
+    SERVICE_MARK,
+    SERVICE_MARKS_AT,
+    SERVICE_PROBE,
+    SERVICE_SPREAD,
+} Service;
 
 typedef enum { LOOP_DISCARD, LOOP_COLLECT, LOOP_CONCATENATE } LoopMode;
 

@@ -23,7 +23,7 @@ typedef struct {
     Slot **ready; // by tile number, modulo the window
     Slot *free;   // the most recently used first, as it is still in cache
     size_t window, taken, delivered;
-    uint64_t field_evaluations;
+    uint64_t field_evaluations, paint_evaluations;
     bool delivering, failed;
 } Bake;
 
@@ -80,7 +80,10 @@ static void work(void *context, unsigned worker) {
         bake->ready[tile % bake->window] = slot;
         if (!bake->delivering) deliver_ready(bake);
     }
-    if (mesher) bake->field_evaluations += vfr_mesher_sampler(mesher)->field_evaluations;
+    if (mesher) {
+        bake->field_evaluations += vfr_mesher_sampler(mesher)->field_evaluations;
+        bake->paint_evaluations += vfr_mesher_sampler(mesher)->paint_evaluations;
+    }
     vfr_pool_unlock(bake->pool);
     vfr_mesher_destroy(mesher);
 }
@@ -102,5 +105,6 @@ bool vfr_bake(const VfrWorld *world, const VfrPlan *plan, VfrPool *pool, VfrTile
     vfr_free(&world->allocator, slots);
     vfr_free(&world->allocator, (void *)bake.ready);
     report->field_evaluations = bake.field_evaluations;
+    report->paint_evaluations = bake.paint_evaluations;
     return !bake.failed;
 }

@@ -10,7 +10,7 @@
 typedef bool VfrTileSink(void *context, const VfrTileMesh *mesh, VfrError *error);
 
 typedef struct {
-    uint64_t tiles, vertices, triangles, field_evaluations;
+    uint64_t tiles, vertices, triangles, field_evaluations, paint_evaluations;
     uint64_t hash; // the sum of the tiles' hashes, so that the hashes of shards add up to the whole's
 } VfrBakeReport;
 

@@ -30,11 +30,11 @@ static bool may_hold_surface(Planner *planner, VfrTileKey node) {
     VfrSampler *sampler = planner->sampler;
     VfrBox box = node_box(world, node);
     if (!vfr_boxes_touch(&box, &planner->box)) return false;
-    planner->out_of_memory |= !vfr_find_features(sampler, &box);
+    planner->out_of_memory |= !vfr_find_features(sampler, &box, 1 << VFR_SOLID | 1 << VFR_THIN);
     // Bounds seldom drop a node that is about as large as a feature in it, and a tile's own
     // mesher asks them again.
     for (size_t i = 0; i < sampler->found.count; i++)
-        if (!node.level ||
+        if (!node.level || world->layout.features.items[sampler->found.items[i]].role == VFR_THIN ||
             vfr_box_longest_side(&world->extents[sampler->found.items[i]]) < 4 * vfr_box_longest_side(&box))
             return true;
     vfr_cull_features(sampler, &box, world->layout.cell);
@@ -77,7 +77,7 @@ static bool check_size(Planner *planner, const VfrTileKey *nodes, size_t count, 
     VfrTileBuffer buffer = {0};
     double tiles = 0, triangles = 0;
     bool done = mesher || VFR_FAIL_MEMORY(planner->error);
-    for (uint64_t probe = 0; done && probe < PROBES && tiles <= VFR_MAX_TILES; probe++) {
+    for (uint64_t probe = 0; done && probe < PROBES && triangles <= 100 * VFR_MAX_TRIANGLES; probe++) {
         VfrTileKey node = nodes[(probe * count + vfr_hash_mix(probe, 0) % count) / PROBES], children[8];
         double weight = (double)count / PROBES;
         while (node.level && weight > 0) {
@@ -134,7 +134,9 @@ static bool find_box(Planner *planner, const VfrBox *region) {
         const VfrFeature *feature = &world->layout.features.items[i];
         VfrBox part = world->extents[i];
         vfr_box_clip(&part, &world->layout.bounds);
-        if (!vfr_feature_is_air(feature) || vfr_box_is_empty(&part)) continue;
+        bool is_meshed =
+            feature->role == VFR_THIN || (feature->role == VFR_SOLID && vfr_feature_is_air(feature));
+        if (!is_meshed || vfr_box_is_empty(&part)) continue;
         vfr_box_include(&planner->box, &part);
         vfr_box_clip(&part, &limit);
         if (vfr_box_is_empty(&part) || !vfr_reaches_world_limit(&part)) continue;
@@ -156,6 +158,16 @@ static bool is_in_shard(VfrTileKey key, const VfrSelection *selection) {
     return !selection->shard_count || hash % selection->shard_count == selection->shard;
 }
 
+// They can stick out of the tiles that they belong to.
+static void include_thin_shapes(VfrPlan *plan, const VfrWorld *world) {
+    VfrBox tiles = plan->box;
+    for (size_t i = 0; i < world->layout.features.count; i++) {
+        const VfrFeature *feature = &world->layout.features.items[i];
+        if (feature->role == VFR_THIN && vfr_boxes_touch(&tiles, &VFR_POINT_BOX(feature->anchor)))
+            vfr_box_include(&plan->box, &world->extents[i]);
+    }
+}
+
 bool vfr_plan_tiles(VfrPlan *plan, const VfrWorld *world, const VfrSelection *selection, VfrError *error) {
     *plan = (VfrPlan){.box = VFR_EMPTY_BOX};
     Planner planner = {.world = world, .sampler = vfr_sampler_create(world), .error = error};
@@ -172,6 +184,7 @@ bool vfr_plan_tiles(VfrPlan *plan, const VfrWorld *world, const VfrSelection *se
         if (is_in_shard(plan->tiles.items[i], selection)) plan->tiles.items[kept++] = plan->tiles.items[i];
     }
     plan->tiles.count = kept;
+    include_thin_shapes(plan, world);
     vfr_float_mode_leave(host_mode);
     vfr_sampler_destroy(planner.sampler);
     return done;

@@ -12,6 +12,8 @@ typedef struct {
 
 #define VFR_EMPTY_BOX ((VfrBox){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}})
 
+#define VFR_POINT_BOX(at) ((VfrBox){{(at)[0], (at)[1], (at)[2]}, {(at)[0], (at)[1], (at)[2]}})
+
 static inline bool vfr_box_is_empty(const VfrBox *box) {
     return !(box->low[0] <= box->high[0] && box->low[1] <= box->high[1] && box->low[2] <= box->high[2]);
 }
@@ -40,6 +42,12 @@ static inline void vfr_box_clip(VfrBox *box, const VfrBox *limit) {
         box->low[k] = VFR_MAX(box->low[k], limit->low[k]);
         box->high[k] = VFR_MIN(box->high[k], limit->high[k]);
     }
+}
+
+static inline VfrBox vfr_box_grown(const VfrBox *box, double margin) {
+    VfrBox grown = *box;
+    for (int k = 0; k < 3; k++) grown.low[k] -= margin, grown.high[k] += margin;
+    return grown;
 }
 
 static inline double vfr_box_longest_side(const VfrBox *box) {

@@ -31,11 +31,18 @@ enum { VFR_MAGIC_SIZE = 8, VFR_CHECKSUM_SIZE = 8, VFR_FORMAT_VERSION = 1 };
     X(SEQUENCE, 2, 2)       /* the whole numbers from the first to the second */ \
     X(FOR, 2, 2)            /* list, body: the item in slot `operand`, its index in the next */ \
     X(REDUCE, 1, 2)         /* list, and a value if it is empty, by IR operation `detail` */ \
-    X(SCOPE, 2, 2)          /* name or number, body: extends the key of ids and random numbers */ \
-    X(RANDOM, 0, 0)         /* the scope's next number, from 0 up to 1 */ \
+    X(SCOPE, 2, 2)  /* key, body: extends the identity; `operand` is 1 + the text of a feature's name */ \
+    X(RANDOM, 0, 0) /* the scope's next number, from 0 up to 1 */ \
     X(FAIL, 0, UINT32_MAX)  /* pieces of a message; `operand` is 1 + the parameter to blame */ \
-    X(PLACE, 1, UINT32_MAX) /* stage, arguments of kernels[operand] */ \
-    X(WORLD, 3, 3)          /* seed, cell, bounds */
+    X(PLACE, 1, UINT32_MAX) /* list of settings, arguments of kernels[operand]; `detail` is a VfrRole */ \
+    X(WORLD, 3, 3)          /* seed, cell, bounds */ \
+    X(DEFER, 1, UINT32_MAX) /* phase, arguments of functions[operand], which is called in that phase */ \
+    X(ROCK, 1, 1)           /* the host rock's material */ \
+    X(MATERIAL, 7, 7)       /* the fields of a VfrMaterial after its name; gives its number */ \
+    X(MARK, 5, 5)           /* kind, tag, position, facing, size */ \
+    X(MARKS_AT, 2, 2)       /* kind, position; gives [facing, size] for each from an earlier phase */ \
+    X(PROBE, 3, 3)          /* from, direction, reach; gives [distance, normal] of the first rock */ \
+    X(SPREAD, 2, 2)         /* points, spacing; gives the indices of those that keep it */
 
 typedef enum {
 #define X(name, least, most) VFR_LAYOUT_##name,
@@ -46,6 +53,15 @@ typedef enum {
 
 // What FOR does with the values of its body, as its `detail`.
 typedef enum { VFR_FOR_DISCARD, VFR_FOR_COLLECT, VFR_FOR_CONCATENATE } VfrForMode;
+
+// What a placed shape does, and its settings.
+typedef enum {
+    VFR_SOLID,   // stage, material: is air or rock, and is meshed on the lattice
+    VFR_THIN,    // stage, material, anchor, sides, rings: is rock, and is meshed from its surface evaluator
+    VFR_DEPOSIT, // stage, material: changes the host rock's material within it
+    VFR_TINT,    // stage, material: adds its value to the tone of that material, or of all the host rock
+    VFR_ROLE_COUNT,
+} VfrRole;
 
 // Nodes are stored children first.
 typedef struct {

@@ -111,13 +111,15 @@ static bool node_is_valid(const VfrModule *module, const VfrLayoutNode *node) {
         return node->detail >= 1 && node->detail <= 3 &&
                (uint64_t)node->operand + node->detail <= module->constant_count;
     case VFR_LAYOUT_TEXT: return node->operand < module->text_count;
+    case VFR_LAYOUT_SCOPE: return node->operand <= module->text_count;
+    case VFR_LAYOUT_DEFER:
     case VFR_LAYOUT_CALL: return node->operand < module->function_count;
     case VFR_LAYOUT_PROGRAM: return node->operand < module->program_count;
     case VFR_LAYOUT_ARITHMETIC:
     case VFR_LAYOUT_REDUCE: return node->detail >= VFR_OP_ADD && node->detail <= VFR_OP_EQUAL;
     case VFR_LAYOUT_FOR: return node->detail <= VFR_FOR_CONCATENATE;
     case VFR_LAYOUT_PLACE:
-        return node->operand < module->kernel_count &&
+        return node->detail < VFR_ROLE_COUNT && node->operand < module->kernel_count &&
                node->child_count == 1 + module->kernels[node->operand].argument_count;
     default: return true;
     }

@@ -16,10 +16,9 @@ const uint8_t vfr_op_operand_count[VFR_OP_COUNT] = {
 const char *const vfr_type_names[VFR_TYPE_COUNT] = {"bool", "int", "float", "wide", "word"};
 
 const VfrSignature vfr_signatures[VFR_EVALUATOR_COUNT] = {
-    [VFR_POINT] = {"point", 1, 3, 1, VFR_FLOAT},
-    [VFR_GRADIENT] = {"gradient", 1, 3, 4, VFR_FLOAT},
-    [VFR_BOUNDS] = {"bounds", 2, 6, 2, VFR_FLOAT},
-    [VFR_SPANS] = {"spans", 3, 2, 2, VFR_WORD},
+    [VFR_POINT] = {"point", 1, 3, 1, VFR_FLOAT},     [VFR_GRADIENT] = {"gradient", 1, 3, 4, VFR_FLOAT},
+    [VFR_BOUNDS] = {"bounds", 2, 6, 2, VFR_FLOAT},   [VFR_SPANS] = {"spans", 3, 2, 2, VFR_WORD},
+    [VFR_SURFACE] = {"surface", 1, 2, 6, VFR_FLOAT},
 };
 
 bool vfr_form_exists(VfrOp op, VfrType result, const VfrType operands[3]) {
@@ -75,7 +74,7 @@ static bool instruction_is_valid(const VfrProgram *program, uint32_t index, cons
 
 static bool verify(const VfrProgram *program, const Sources *sources, const char *name, VfrError *error) {
     if (program->length > VFR_MAX_PROGRAM_LENGTH || program->invariant_length > program->length ||
-        program->output_count > program->length + 4)
+        program->output_count > program->length + VFR_MAX_OUTPUTS)
         return VFR_FAIL(error, VFR_ERROR_FORMAT, "the %s program has an impossible length", name);
     for (uint32_t i = 0; i < program->length; i++)
         if (!instruction_is_valid(program, i, sources))

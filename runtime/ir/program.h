@@ -9,6 +9,7 @@
 
 enum {
     VFR_MAX_PROGRAM_LENGTH = 1 << 16,
+    VFR_MAX_OUTPUTS = 6,
     VFR_MAX_LANES = 16,    // the count in a call of an evaluator is a multiple of this
     VFR_LINE_SAMPLES = 33, // samples on a line that the span evaluator judges
 };
@@ -36,7 +37,17 @@ typedef struct {
 // gradient  width                   x, y, z                   float value, d/dx, d/dy, d/dz
 // bounds    least and most width    low x, y, z, high x, y, z float low, high (infinite if it may be NaN)
 // spans     width, first x, last x  y, z                      word surely inside, surely outside
-typedef enum { VFR_POINT, VFR_GRADIENT, VFR_BOUNDS, VFR_SPANS, VFR_EVALUATOR_COUNT } VfrEvaluator;
+// surface   width                   u, v                      float offset x, y, z, normal x, y, z
+//
+// Only a thin shape has a surface; any other's is all zeros.
+typedef enum {
+    VFR_POINT,
+    VFR_GRADIENT,
+    VFR_BOUNDS,
+    VFR_SPANS,
+    VFR_SURFACE,
+    VFR_EVALUATOR_COUNT
+} VfrEvaluator;
 
 typedef struct {
     const char *name;

@@ -4,10 +4,6 @@
 
 enum { MAX_DEPTH = 2000, MAX_LIST_LENGTH = 1000000, MAX_VALUE_BYTES = 512 << 20 };
 
-static Value number(double value) {
-    return (Value){.kind = VALUE_NUMBER, .numbers = {value}};
-}
-
 static bool is_numeric(const Value *value) {
     return value->kind >= VALUE_NUMBER && value->kind <= VALUE_TRIPLE;
 }
@@ -28,7 +24,7 @@ static bool afford(Machine *machine, const VfrLayoutNode *node, size_t count) {
                         "laying out the recipe needs more than %d MB of lists", MAX_VALUE_BYTES >> 20);
 }
 
-static bool push(Machine *machine, const VfrLayoutNode *node, const Value *values, size_t count) {
+bool vfr_machine_push(Machine *machine, const VfrLayoutNode *node, const Value *values, size_t count) {
     size_t top = machine->stack.count;
     if (!count) return true;
     if (!afford(machine, node, count)) return false;
@@ -44,8 +40,7 @@ static bool list_fits(Machine *machine, const VfrLayoutNode *node, double count)
                         MAX_LIST_LENGTH, count);
 }
 
-// Copies the items, if there are any to copy. Returns NULL on failure.
-static Value *make_list(Machine *machine, const VfrLayoutNode *node, const Value *from, size_t count,
+Value *vfr_machine_list(Machine *machine, const VfrLayoutNode *node, const Value *from, size_t count,
                         Value *result) {
     if (!afford(machine, node, count)) return NULL;
     Value *items = vfr_arena_allocate(&machine->lists, count, sizeof *items);
@@ -131,7 +126,7 @@ static bool item(Machine *machine, const VfrLayoutNode *node, const Value *from,
 static bool sequence(Machine *machine, const VfrLayoutNode *node, double low, double high, Value *result) {
     double first = -floor(-low), count = VFR_MAX(floor(high) - first + 1, 0);
     Value *items =
-        list_fits(machine, node, count) ? make_list(machine, node, NULL, (size_t)count, result) : NULL;
+        list_fits(machine, node, count) ? vfr_machine_list(machine, node, NULL, (size_t)count, result) : NULL;
     for (size_t i = 0; items && i < result->count; i++) items[i] = number(first + (double)i);
     return items != NULL;
 }
@@ -148,7 +143,7 @@ static bool combine(Machine *machine, const VfrLayoutNode *node, const Value *op
     switch (node->op) {
     case VFR_LAYOUT_ARITHMETIC: return arithmetic(machine, node, operands[0], operands[count - 1], result);
     case VFR_LAYOUT_REDUCE: return reduce(machine, node, operands, result);
-    case VFR_LAYOUT_LIST: return make_list(machine, node, operands, count, result) != NULL;
+    case VFR_LAYOUT_LIST: return vfr_machine_list(machine, node, operands, count, result) != NULL;
     case VFR_LAYOUT_MEMBER: return item(machine, node, operands, node->operand, result);
     case VFR_LAYOUT_FAIL: return vfr_machine_fail(machine, node, operands);
     case VFR_LAYOUT_WORLD: return vfr_machine_set_world(machine, node, operands);
@@ -175,9 +170,10 @@ static bool combine(Machine *machine, const VfrLayoutNode *node, const Value *op
         if (!all_numbers(operands, count)) break;
         return run_program(machine, node, operands, result);
     case VFR_LAYOUT_PLACE:
-        if (!all_numbers(operands, count)) break;
+        if (!all_numbers(operands + 1, count - 1)) break;
         return vfr_machine_place(machine, node, operands);
-    default: break;
+    case VFR_LAYOUT_DEFER: return vfr_machine_defer(machine, node, operands);
+    default: return vfr_machine_serve(machine, node, operands, result);
     }
     return MACHINE_MALFORMED(machine, node);
 }
@@ -186,7 +182,7 @@ static bool push_children(Machine *machine, const VfrLayoutNode *node) {
     for (uint32_t i = 0; i < node->child_count; i++) {
         Value value;
         if (!vfr_machine_evaluate(machine, child(machine, node, i), &value) ||
-            !push(machine, node, &value, 1))
+            !vfr_machine_push(machine, node, &value, 1))
             return false;
     }
     return true;
@@ -197,25 +193,31 @@ static bool push_children(Machine *machine, const VfrLayoutNode *node) {
 static void blame_argument(Machine *machine, const VfrLayoutNode *call) {
     uint32_t blamed = machine->blamed;
     machine->blamed = 0;
-    if (!blamed || blamed > call->child_count) return;
+    if (!blamed || (blamed += call->op == VFR_LAYOUT_DEFER) > call->child_count) return;
     const VfrLayoutNode *argument = &machine->module->nodes[child(machine, call, blamed - 1)];
     if (argument->site.line) machine->error->site = argument->site;
     if (argument->op == VFR_LAYOUT_LOCAL) machine->blamed = argument->operand + 1;
 }
 
-static bool call(Machine *machine, const VfrLayoutNode *node, Value *result) {
+bool vfr_machine_enter(Machine *machine, const VfrLayoutNode *node, size_t count, Value *result) {
     const VfrLayoutFunction *function = &machine->module->functions[node->operand];
-    size_t frame = machine->frame, frame_size = machine->frame_size, top = machine->stack.count;
-    if (node->child_count > function->slot_count) return MACHINE_MALFORMED(machine, node);
-    VfrSite user_site = machine->user_site;
-    machine->user_site = vfr_machine_site(machine, node);
-    if (!push_children(machine, node) || !push(machine, node, NULL, function->slot_count - node->child_count))
-        return false;
-    machine->frame = top;
+    size_t frame = machine->frame, frame_size = machine->frame_size, start = machine->stack.count - count;
+    if (count > function->slot_count) return MACHINE_MALFORMED(machine, node);
+    if (!vfr_machine_push(machine, node, NULL, function->slot_count - count)) return false;
+    machine->frame = start;
     machine->frame_size = function->slot_count;
     if (!vfr_machine_evaluate(machine, function->root, result)) return blame_argument(machine, node), false;
     machine->frame = frame;
     machine->frame_size = frame_size;
+    machine->stack.count = start;
+    return true;
+}
+
+static bool call(Machine *machine, const VfrLayoutNode *node, Value *result) {
+    VfrSite user_site = machine->user_site;
+    machine->user_site = vfr_machine_site(machine, node);
+    if (!push_children(machine, node) || !vfr_machine_enter(machine, node, node->child_count, result))
+        return false;
     machine->user_site = user_site;
     return true;
 }
@@ -230,14 +232,15 @@ static bool loop(Machine *machine, const VfrLayoutNode *node, Value *result) {
         machine->stack.items[slot] = list.items[i];
         machine->stack.items[slot + 1] = number((double)i);
         if (!vfr_machine_evaluate(machine, child(machine, node, 1), &value)) return false;
-        if (node->detail == VFR_FOR_COLLECT && !push(machine, node, &value, 1)) return false;
+        if (node->detail == VFR_FOR_COLLECT && !vfr_machine_push(machine, node, &value, 1)) return false;
         if (node->detail != VFR_FOR_CONCATENATE) continue;
         if (value.kind != VALUE_LIST) return MACHINE_MALFORMED(machine, node);
-        if (!push(machine, node, value.items, value.count) ||
+        if (!vfr_machine_push(machine, node, value.items, value.count) ||
             !list_fits(machine, node, (double)(machine->stack.count - top)))
             return false;
     }
-    return make_list(machine, node, machine->stack.items + top, machine->stack.count - top, result) != NULL;
+    return vfr_machine_list(machine, node, machine->stack.items + top, machine->stack.count - top, result) !=
+           NULL;
 }
 
 static bool scope(Machine *machine, const VfrLayoutNode *node, Value *result) {
@@ -254,10 +257,14 @@ static bool scope(Machine *machine, const VfrLayoutNode *node, Value *result) {
         return MACHINE_MALFORMED(machine, node);
     }
     machine->draws = 0;
-    if (!vfr_machine_evaluate(machine, child(machine, node, 1), result)) return false;
+    const Naming *outer = machine->naming;
+    Naming naming = {node->operand ? machine->module->texts[node->operand - 1] : NULL, outer};
+    if (naming.name) machine->naming = &naming;
+    bool done = vfr_machine_evaluate(machine, child(machine, node, 1), result);
+    machine->naming = outer;
     machine->key = key;
     machine->draws = draws;
-    return true;
+    return done;
 }
 
 static bool evaluate_node(Machine *machine, const VfrLayoutNode *node, Value *result) {
@@ -303,8 +310,7 @@ static bool evaluate_node(Machine *machine, const VfrLayoutNode *node, Value *re
 
 bool vfr_machine_evaluate(Machine *machine, uint32_t index, Value *result) {
     const VfrLayoutNode *node = &machine->module->nodes[index];
-    if (--machine->fuel < 0)
-        return MACHINE_FAIL(machine, node, VFR_ERROR_LIMIT, "laying out the recipe takes too many steps");
+    if (--machine->fuel < 0) return MACHINE_OUT_OF_FUEL(machine, node);
     if (++machine->depth > MAX_DEPTH)
         return MACHINE_FAIL(machine, node, VFR_ERROR_LIMIT, "calls and expressions nest more than %d deep",
                             MAX_DEPTH);

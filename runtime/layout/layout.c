@@ -28,21 +28,52 @@ static bool is_nowhere_a_number(Machine *machine, const VfrKernel *kernel, const
     return suspect;
 }
 
+static bool read_settings(Machine *machine, const VfrLayoutNode *node, const Value *list,
+                          VfrFeature *feature) {
+    bool is_thin = node->detail == VFR_THIN;
+    const Value *settings = list->items;
+    if (list->kind != VALUE_LIST || list->count != (is_thin ? 5 : 2) ||
+        !have_kinds(settings, is_thin ? "11311" : "11"))
+        return MACHINE_MALFORMED(machine, node);
+    if (!is_whole(&settings[0], 0, VFR_STAGE_COUNT - 1))
+        return MACHINE_FAIL(machine, node, VFR_ERROR_REQUIREMENT,
+                            "a stage is a whole number from 0 to %d, not %g", VFR_STAGE_COUNT - 1,
+                            settings[0].numbers[0]);
+    if (!is_whole(&settings[1], node->detail == VFR_DEPOSIT ? 0 : -1,
+                  (double)machine->layout->materials.count - 1))
+        return MACHINE_FAIL(machine, node, VFR_ERROR_REQUIREMENT, "there is no material %g",
+                            settings[1].numbers[0]);
+    feature->role = node->detail;
+    feature->stage = (uint32_t)settings[0].numbers[0];
+    feature->material = settings[1].numbers[0] < 0 ? VFR_HOST_ROCK : (uint8_t)settings[1].numbers[0];
+    if (!is_thin) return true;
+    const double *at = settings[2].numbers;
+    if (vfr_feature_is_air(feature) || !is_whole(&settings[3], 3, VFR_MAX_SKIN_STEPS) ||
+        !is_whole(&settings[4], 1, VFR_MAX_SKIN_STEPS) || vfr_reaches_world_limit(&VFR_POINT_BOX(at)))
+        return MACHINE_FAIL(machine, node, VFR_ERROR_REQUIREMENT,
+                            "a thin shape is rock within the world, with 3 to %d sides and 1 to %d rings",
+                            VFR_MAX_SKIN_STEPS, VFR_MAX_SKIN_STEPS);
+    memcpy(feature->anchor, at, sizeof feature->anchor);
+    feature->sides = (uint16_t)settings[3].numbers[0];
+    feature->rings = (uint16_t)settings[4].numbers[0];
+    return true;
+}
+
 bool vfr_machine_place(Machine *machine, const VfrLayoutNode *node, const Value *operands) {
     VfrLayout *layout = machine->layout;
     const VfrKernel *kernel = &machine->module->kernels[node->operand];
     const VfrProgram *prologue = &kernel->prologue;
-    double stage = operands[0].numbers[0];
-    if (!(stage >= 0 && stage < VFR_STAGE_COUNT && stage == floor(stage)))
-        return MACHINE_FAIL(machine, node, VFR_ERROR_REQUIREMENT,
-                            "a stage is a whole number from 0 to %d, not %g", VFR_STAGE_COUNT - 1, stage);
     if (layout->features.count >= VFR_MAX_FEATURES || layout->uniforms.count > MAX_UNIFORMS)
         return MACHINE_FAIL(
             machine, node, VFR_ERROR_LIMIT,
             "a world may have %d shapes, with %d numbers between them, and this is one too many",
             VFR_MAX_FEATURES, MAX_UNIFORMS);
-    VfrFeature feature = {vfr_hash_mix(machine->key, machine->draws++), node->operand, (uint32_t)stage,
-                          (uint32_t)layout->uniforms.count, vfr_machine_site(machine, node)};
+    VfrFeature feature = {.id = vfr_hash_mix(machine->key, machine->draws++),
+                          .kernel = node->operand,
+                          .first_uniform = (uint32_t)layout->uniforms.count,
+                          .serial = (uint32_t)layout->features.count,
+                          .site = vfr_machine_site(machine, node)};
+    if (!read_settings(machine, node, operands, &feature)) return false;
     size_t room = 1 + VFR_MAX(prologue->length, kernel->evaluators[VFR_POINT].length);
     if (!VFR_PUSH(machine->allocator, layout->features, feature) ||
         !VFR_RESERVE(machine->allocator, layout->uniforms,
@@ -66,6 +97,14 @@ bool vfr_machine_place(Machine *machine, const VfrLayoutNode *node, const Value 
     return true;
 }
 
+static bool check_cell(double cell, VfrSite site, VfrError *error) {
+    if (cell >= VFR_LEAST_CELL && cell <= VFR_MOST_CELL) return true;
+    vfr_error_set(error, VFR_ERROR_REQUIREMENT, "the cell must be from %g mm to %g m, but is %g m",
+                  VFR_LEAST_CELL * 1000, VFR_MOST_CELL, cell);
+    error->site = site;
+    return false;
+}
+
 bool vfr_machine_set_world(Machine *machine, const VfrLayoutNode *node, const Value *operands) {
     const Value *bounds = &operands[2];
     if (operands[0].kind != VALUE_NUMBER || operands[1].kind != VALUE_NUMBER || bounds->kind != VALUE_LIST ||
@@ -74,7 +113,7 @@ bool vfr_machine_set_world(Machine *machine, const VfrLayoutNode *node, const Va
         !(operands[0].numbers[0] >= 0 && operands[0].numbers[0] <= VFR_MOST_SEED))
         return MACHINE_MALFORMED(machine, node);
     VfrLayout *layout = machine->layout;
-    if (machine->seed_is_used || layout->site.line)
+    if (machine->seed_is_used || machine->phase || layout->site.line)
         return MACHINE_FAIL(machine, node, VFR_ERROR_REQUIREMENT,
                             "a recipe has one world, and its settings cannot be random, as it sets the seed");
     layout->site = vfr_machine_site(machine, node);
@@ -83,7 +122,7 @@ bool vfr_machine_set_world(Machine *machine, const VfrLayoutNode *node, const Va
     memcpy(layout->bounds.low, bounds->items[0].numbers, sizeof layout->bounds.low);
     memcpy(layout->bounds.high, bounds->items[1].numbers, sizeof layout->bounds.high);
     vfr_box_clip(&layout->bounds, &VFR_WHOLE_WORLD);
-    return true;
+    return check_cell(layout->cell, layout->site, machine->error);
 }
 
 static void append_piece(char *message, size_t size, const Value *piece) {
@@ -106,41 +145,94 @@ bool vfr_machine_fail(Machine *machine, const VfrLayoutNode *node, const Value *
     return MACHINE_FAIL(machine, node, VFR_ERROR_REQUIREMENT, "%s", message);
 }
 
-// Features with equal keys in every part are interchangeable, so any sort gives the same world.
 static int compare_features(const void *left, const void *right) {
     const VfrFeature *a = left, *b = right;
     if (a->stage != b->stage) return a->stage < b->stage ? -1 : 1;
     if (a->id != b->id) return a->id < b->id ? -1 : 1;
-    if (a->first_uniform != b->first_uniform) return a->first_uniform < b->first_uniform ? -1 : 1;
-    return (a->kernel > b->kernel) - (a->kernel < b->kernel);
+    return (a->serial > b->serial) - (a->serial < b->serial);
+}
+
+// Names live on the C stack while their scopes are open, so a call that waits takes copies.
+static bool keep_naming(Machine *machine, const Naming **naming) {
+    for (; *naming; machine->fuel--) {
+        Naming *copy = vfr_arena_allocate(&machine->lists, 1, sizeof *copy);
+        if (!copy) return VFR_FAIL_MEMORY(machine->error);
+        *copy = **naming;
+        *naming = copy;
+        naming = &copy->outer;
+    }
+    return true;
+}
+
+bool vfr_machine_defer(Machine *machine, const VfrLayoutNode *node, const Value *operands) {
+    if (!is_whole(operands, machine->phase + 1, PHASE_COUNT - 1))
+        return MACHINE_FAIL(machine, node, VFR_ERROR_REQUIREMENT,
+                            "a phase is a whole number after the present one, which is %u, and below %d",
+                            machine->phase, PHASE_COUNT);
+    Value list;
+    Deferred call = {node,
+                     vfr_machine_list(machine, node, operands + 1, node->child_count - 1, &list),
+                     machine->naming,
+                     machine->key,
+                     vfr_machine_site(machine, node),
+                     (uint32_t)operands->numbers[0]};
+    machine->fuel -= (int64_t)sizeof call / 4;
+    return call.arguments && keep_naming(machine, &call.naming) &&
+           (VFR_PUSH(machine->allocator, machine->deferred, call) || VFR_FAIL_MEMORY(machine->error));
+}
+
+// What runs in a phase sees all that earlier phases made and nothing of its own, so the order of the
+// declarations still does not matter.
+static bool run_later_phases(Machine *machine) {
+    for (machine->phase = 1; machine->phase < PHASE_COUNT; machine->phase++) {
+        if (machine->earlier_markers < machine->layout->markers.count) vfr_sort_markers(machine->layout);
+        machine->earlier_features = machine->layout->features.count;
+        machine->earlier_markers = machine->layout->markers.count;
+        for (size_t i = 0; i < machine->deferred.count; i++) {
+            Deferred call = machine->deferred.items[i];
+            size_t count = call.node->child_count - 1;
+            Value result;
+            if (call.phase != machine->phase) continue;
+            machine->naming = call.naming;
+            machine->key = call.key;
+            machine->draws = 0;
+            machine->user_site = call.user_site;
+            if (!vfr_machine_push(machine, call.node, call.arguments, count) ||
+                !vfr_machine_enter(machine, call.node, count, &result))
+                return false;
+        }
+    }
+    vfr_sort_markers(machine->layout);
+    return true;
 }
 
 bool vfr_layout_run(VfrLayout *layout, const VfrModule *module, const VfrOverrides *overrides,
-                    const VfrAllocator *allocator, VfrError *error) {
+                    const VfrProber *prober, const VfrAllocator *allocator, VfrError *error) {
+    static const VfrMaterial plain_rock = {
+        "rock", {0.36f, 0.32f, 0.27f}, {0.36f, 0.32f, 0.27f}, 0.3f, .roughness = 0.85f};
     *layout = (VfrLayout){.seed = overrides->has_seed ? overrides->seed : 0,
                           .cell = overrides->cell != 0 ? overrides->cell : VFR_DEFAULT_CELL,
-                          .bounds = VFR_WHOLE_WORLD};
+                          .bounds = VFR_WHOLE_WORLD,
+                          .names.allocator = *allocator};
+    if (!VFR_PUSH(allocator, layout->materials, plain_rock)) return VFR_FAIL_MEMORY(error);
     const VfrLayoutFunction *main = &module->functions[0];
     if (main->slot_count > 2ull * module->node_count)
         return VFR_FAIL(error, VFR_ERROR_FORMAT, "the compiled recipe has more names than it uses");
-    Machine machine = {module,      overrides, allocator, layout, error, .lists.allocator = *allocator,
-                       .fuel = FUEL};
+    Machine machine = {
+        module, overrides, allocator, layout, error, prober, .lists.allocator = *allocator, .fuel = FUEL};
     machine.global_count = machine.frame_size = machine.stack.count = main->slot_count;
     machine.stack.capacity = main->slot_count + 1;
     machine.stack.items = vfr_allocate(allocator, machine.stack.capacity, sizeof(Value));
     Value result;
-    bool done =
-        machine.stack.items ? vfr_machine_evaluate(&machine, main->root, &result) : VFR_FAIL_MEMORY(error);
+    bool done = machine.stack.items
+                    ? vfr_machine_evaluate(&machine, main->root, &result) &&
+                          check_cell(layout->cell, layout->site, error) && run_later_phases(&machine)
+                    : VFR_FAIL_MEMORY(error);
     vfr_arena_free(&machine.lists);
     vfr_free(allocator, machine.stack.items);
     vfr_free(allocator, machine.values.items);
+    vfr_free(allocator, machine.deferred.items);
     if (!done) return false;
-    if (!(layout->cell >= VFR_LEAST_CELL && layout->cell <= VFR_MOST_CELL)) {
-        vfr_error_set(error, VFR_ERROR_REQUIREMENT, "the cell must be from %g mm to %g m, but is %g m",
-                      VFR_LEAST_CELL * 1000, VFR_MOST_CELL, layout->cell);
-        error->site = layout->site;
-        return false;
-    }
     if (layout->features.count)
         qsort(layout->features.items, layout->features.count, sizeof(VfrFeature), compare_features);
     return true;
@@ -149,4 +241,7 @@ bool vfr_layout_run(VfrLayout *layout, const VfrModule *module, const VfrOverrid
 void vfr_layout_free(VfrLayout *layout, const VfrAllocator *allocator) {
     vfr_free(allocator, layout->features.items);
     vfr_free(allocator, layout->uniforms.items);
+    vfr_free(allocator, layout->materials.items);
+    vfr_free(allocator, layout->markers.items);
+    vfr_arena_free(&layout->names);
 }

@@ -4,6 +4,7 @@
 
 #include "runtime/base/box.h"
 #include "runtime/format/module.h"
+#include "runtime/layout/meaning.h"
 
 #define VFR_WORLD_LIMIT 0x1p26 // nothing lies further from the origin along an axis: 67,108 km
 #define VFR_DEFAULT_CELL 0.25
@@ -20,14 +21,24 @@ static inline bool vfr_reaches_world_limit(const VfrBox *box) {
     return false;
 }
 
-enum { VFR_MAX_FEATURES = 1000000, VFR_STAGE_COUNT = 16 };
+enum {
+    VFR_MAX_FEATURES = 1000000,
+    VFR_STAGE_COUNT = 16,
+    VFR_HOST_ROCK = VFR_MAX_MATERIALS, // in place of a material: whatever the world and its deposits say
+    VFR_MAX_SKIN_STEPS = 256,
+};
 
 // One placed shape. A later stage wins over an earlier one; even stages are air and odd ones rock.
 typedef struct {
     uint64_t id;
     uint32_t kernel, stage;
     uint32_t first_uniform;
+    uint32_t serial; // its place in the order of making
     VfrSite site;
+    uint8_t role; // VfrRole
+    uint8_t material;
+    uint16_t sides, rings; // of a thin shape: the steps around its skin, and along it
+    double anchor[3];      // of a thin shape: what its skin's offsets are from
 } VfrFeature;
 
 static inline bool vfr_feature_is_air(const VfrFeature *feature) {
@@ -47,11 +58,30 @@ typedef struct {
     VfrSite site;                   // of the `world` declaration
     VFR_ARRAY(VfrFeature) features; // by stage, then by id
     VFR_ARRAY(VfrScalar) uniforms;
+    VFR_ARRAY(VfrMaterial) materials; // the first is plain rock
+    uint8_t rock;                     // the host rock's material
+    VFR_ARRAY(VfrMarker) markers;     // by position, then by id
+    VfrArena names;
 } VfrLayout;
+
+typedef struct {
+    double from[3], direction[3], reach; // the direction has unit length
+} VfrRay;
+
+typedef struct {
+    double distance; // the ray's reach if it meets nothing
+    float normal[3];
+} VfrHit;
+
+// Lets the layout look at the first `feature_count` features that it has made. False if memory runs out.
+typedef struct {
+    bool (*cast)(void *context, size_t feature_count, const VfrRay *ray, VfrHit *hit);
+    void *context;
+} VfrProber;
 
 // Needs the runtime's floating-point mode. Free the layout whether or not this succeeds.
 bool vfr_layout_run(VfrLayout *layout, const VfrModule *module, const VfrOverrides *overrides,
-                    const VfrAllocator *allocator, VfrError *error);
+                    const VfrProber *prober, const VfrAllocator *allocator, VfrError *error);
 void vfr_layout_free(VfrLayout *layout, const VfrAllocator *allocator);
 
 #endif

@@ -20,13 +20,35 @@ typedef struct Value {
     };
 } Value;
 
+typedef struct Naming {
+    const char *name;
+    const struct Naming *outer;
+} Naming;
+
+// A call that waits for its phase, with all that it needs of its caller.
+typedef struct {
+    const VfrLayoutNode *node;
+    const Value *arguments;
+    const Naming *naming;
+    uint64_t key;
+    VfrSite user_site;
+    uint32_t phase;
+} Deferred;
+
+enum { PHASE_COUNT = 8 };
+
 typedef struct {
     const VfrModule *module;
     const VfrOverrides *overrides;
     const VfrAllocator *allocator;
     VfrLayout *layout;
     VfrError *error;
+    const VfrProber *prober;
     VfrArena lists;
+    VFR_ARRAY(Deferred) deferred;
+    uint32_t phase;
+    size_t earlier_features, earlier_markers; // those made before this phase
+    const Naming *naming;
     VFR_ARRAY(Value) stack;      // frames, and the operands of nodes under way
     VFR_ARRAY(VfrScalar) values; // for IR programs
     size_t frame, frame_size, global_count;
@@ -40,7 +62,35 @@ typedef struct {
 
 bool vfr_machine_evaluate(Machine *machine, uint32_t node, Value *result);
 
+// Runs a function whose arguments are the top `count` values of the stack.
+bool vfr_machine_enter(Machine *machine, const VfrLayoutNode *node, size_t count, Value *result);
+bool vfr_machine_push(Machine *machine, const VfrLayoutNode *node, const Value *values, size_t count);
+
+// Copies the items, if there are any to copy. Returns NULL on failure.
+Value *vfr_machine_list(Machine *machine, const VfrLayoutNode *node, const Value *from, size_t count,
+                        Value *result);
+
+static inline Value number(double value) {
+    return (Value){.kind = VALUE_NUMBER, .numbers = {value}};
+}
+
+static inline bool is_whole(const Value *value, double least, double most) {
+    double number = value->numbers[0];
+    return value->kind == VALUE_NUMBER && number >= least && number <= most && number == floor(number);
+}
+
+// Whether the values have these kinds, each written as a digit.
+static inline bool have_kinds(const Value *values, const char *kinds) {
+    for (; *kinds; kinds++, values++)
+        if ((int)values->kind != *kinds - '0') return false;
+    return true;
+}
+
+void vfr_sort_markers(VfrLayout *layout);
+
 // These take their node's evaluated children.
+bool vfr_machine_defer(Machine *machine, const VfrLayoutNode *node, const Value *operands);
+bool vfr_machine_serve(Machine *machine, const VfrLayoutNode *node, const Value *operands, Value *result);
 bool vfr_machine_place(Machine *machine, const VfrLayoutNode *node, const Value *operands);
 bool vfr_machine_set_world(Machine *machine, const VfrLayoutNode *node, const Value *operands);
 bool vfr_machine_fail(Machine *machine, const VfrLayoutNode *node, const Value *pieces);
@@ -51,6 +101,8 @@ VfrSite vfr_machine_site(const Machine *machine, const VfrLayoutNode *node);
 #define MACHINE_FAIL(machine, node, status, ...) \
     (vfr_error_set((machine)->error, status, __VA_ARGS__), \
      (machine)->error->site = vfr_machine_site(machine, node), false)
+#define MACHINE_OUT_OF_FUEL(machine, node) \
+    MACHINE_FAIL(machine, node, VFR_ERROR_LIMIT, "laying out the recipe takes too many steps")
 #define MACHINE_MALFORMED(machine, node) \
     MACHINE_FAIL(machine, node, VFR_ERROR_FORMAT, "the compiled recipe's layout program is malformed")
 

@@ -20,6 +20,7 @@ typedef struct {
 //   chamber, junction  the middle of the floor; `size` is the full extent
 //   mouth, station     the floor of a passage at its ends, and at a quarter, half and three quarters
 //                      of its length; `facing` is along it, inward at a mouth; `size` is width, 0, height
+//   arm                a passage or shaft where it ends at a place; `facing` is away from the place
 //   shaft, entrance    the top of a shaft; where a cave meets the open air
 //   sky                the ground, where the world has open air above; `size` is what is worth seeing
 //   marker             a point that the recipe asked for; `facing` is the surface's normal

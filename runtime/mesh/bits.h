@@ -75,4 +75,31 @@ static inline Place place_of(uint32_t name) {
     return (Place){axis, {(int32_t)name & ((1 << NAME_SHIFT) - 1), line - z * ROW, z}};
 }
 
+// Evaluates a member at the first `count` of the mesher's names. `values` needs room for the padded count.
+static inline void evaluate_samples(VfrMesher *mesher, const Member *member, size_t count, float *values) {
+    double *restrict x = mesher->coordinates[0], *restrict y = mesher->coordinates[1];
+    double *restrict z = mesher->coordinates[2];
+    const VfrTileLattice lattice = mesher->lattice;
+    for (size_t first = 0; first < count; first += CHUNK) {
+        const uint32_t *names = mesher->names + first;
+        size_t size = VFR_MIN(count - first, CHUNK);
+        for (size_t i = 0; i < vfr_padded_count(size); i++) {
+            Place place = place_of(names[i]);
+            x[i] = (lattice.corner[0] + place.at[0]) * lattice.cell;
+            y[i] = (lattice.corner[1] + place.at[1]) * lattice.cell;
+            z[i] = (lattice.corner[2] + place.at[2]) * lattice.cell;
+        }
+        vfr_evaluate(mesher->sampler, member->feature, VFR_POINT, &mesher->lattice.cell,
+                     (const double *[]){x, y, z}, (void *[]){values + first}, size);
+    }
+}
+
+// Makes room for `count` more of the members' values, and returns where they go. NULL if memory runs out.
+static inline float *room_for_values(VfrMesher *mesher, size_t count) {
+    size_t needed = mesher->values.count + count + VFR_MAX_LANES;
+    return VFR_RESERVE(&mesher->sampler->world->allocator, mesher->values, needed)
+               ? mesher->values.items + mesher->values.count
+               : NULL;
+}
+
 #endif

@@ -21,6 +21,8 @@ void vfr_mesher_destroy(VfrMesher *mesher) {
     vfr_sampler_destroy(mesher->sampler);
     vfr_free(allocator, mesher->members.items);
     vfr_free(allocator, mesher->words.items);
+    vfr_free(allocator, mesher->values.items);
+    vfr_free(allocator, mesher->tones.items);
     vfr_free(allocator, mesher->air_starts.items);
     vfr_free(allocator, mesher->block);
 }
@@ -31,6 +33,7 @@ VfrSampler *vfr_mesher_sampler(VfrMesher *mesher) {
 
 void vfr_tile_buffer_free(VfrTileBuffer *buffer, const VfrAllocator *allocator) {
     vfr_free(allocator, buffer->vertices.items);
+    vfr_free(allocator, buffer->surfaces.items);
     vfr_free(allocator, buffer->indices.items);
 }
 
@@ -127,14 +130,16 @@ bool vfr_mesh_tile(VfrMesher *mesher, VfrTileKey key, VfrTileBuffer *buffer, Vfr
     buffer->mesh = (VfrTileMesh){.key = key, .cell = lattice.cell};
     buffer->hash = 0;
     if (!has_cells) return true;
-    if (!vfr_find_features(sampler, &lattice.box)) return VFR_FAIL_MEMORY(error);
+    if (!vfr_find_features(sampler, &lattice.box, 1 << VFR_SOLID)) return VFR_FAIL_MEMORY(error);
     if (sampler->found.count > VFR_MAX_OVERLAP) return too_crowded(sampler, &lattice.box, error);
     mesher->starts_as_air = vfr_cull_features(sampler, &lattice.box, lattice.cell);
-    if (!sampler->found.count) return true;
     set_lattice(mesher, &lattice);
     VfrInstructionSet set = sampler->world->instruction_set;
-    return (make_members(mesher) && VFR_PICK_VARIANT(vfr_find_signs, set)(mesher, buffer) &&
-            VFR_PICK_VARIANT(vfr_place_vertices, set)(mesher, buffer) &&
-            VFR_PICK_VARIANT(vfr_join_triangles, set)(mesher, buffer)) ||
+    bool done = !sampler->found.count ||
+                (make_members(mesher) && VFR_PICK_VARIANT(vfr_find_signs, set)(mesher, buffer) &&
+                 VFR_PICK_VARIANT(vfr_place_vertices, set)(mesher, buffer) &&
+                 VFR_PICK_VARIANT(vfr_join_triangles, set)(mesher, buffer));
+    return (done && vfr_add_thin_shapes(mesher, buffer) &&
+            VFR_PICK_VARIANT(vfr_finish_tile, set)(mesher, buffer)) ||
            VFR_FAIL_MEMORY(error);
 }

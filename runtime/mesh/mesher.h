@@ -12,6 +12,7 @@ typedef struct {
     VfrTileMesh mesh;
     uint64_t hash; // of the key, the cell, the vertices and the indices; 0 for an empty tile
     VFR_ARRAY(VfrVertex) vertices;
+    VFR_ARRAY(VfrSurface) surfaces;
     VFR_ARRAY(uint32_t) indices;
 } VfrTileBuffer;
 

@@ -28,22 +28,26 @@ typedef struct {
     int first[3], last[3]; // samples
     int first_line, line_count;
     uint64_t *inside, *unknown; // from first_line
+    size_t first_value;         // once evaluated, the unknown samples' values lie here, in order
 } Member;
 
 struct VfrMesher {
     // Samples within the bounds, samples that are air, and working space.
-    uint64_t valid[PLANE], air[PLANE], work[3 * PLANE];
+    uint64_t valid[PLANE], air[PLANE], work[3 * PLANE], ends[PLANE];
     uint64_t crossed[3 * PLANE];      // edges from each sample, by axis, whose ends differ
     uint32_t first_vertex[3 * PLANE]; // vertices are numbered in the order of their edges' names
     uint32_t names[3 * LINES * SAMPLES + 64];
     double coordinates[3][PLANE];
+    float field[LINES * SAMPLES]; // one member's values, at the samples that end its edges
 
     void *block; // the allocation that holds this
     VfrSampler *sampler;
     VfrTileLattice lattice;
     bool starts_as_air; // where no member is
     VFR_ARRAY(Member) members;
-    VFR_ARRAY(uint64_t) words;   // the members' planes
+    VFR_ARRAY(uint64_t) words; // the members' planes
+    VFR_ARRAY(float) values;   // the members'
+    VFR_ARRAY(float) tones;
     VFR_ARRAY(float) air_starts; // for each vertex, how far along its edge from the rock
     VfrCases cases;
 };
@@ -53,5 +57,7 @@ typedef bool VfrTilePass(VfrMesher *mesher, VfrTileBuffer *buffer);
 VFR_DECLARE_VARIANTS(VfrTilePass, vfr_find_signs);
 VFR_DECLARE_VARIANTS(VfrTilePass, vfr_place_vertices);
 VFR_DECLARE_VARIANTS(VfrTilePass, vfr_join_triangles);
+VfrTilePass vfr_add_thin_shapes;
+VFR_DECLARE_VARIANTS(VfrTilePass, vfr_finish_tile);
 
 #endif

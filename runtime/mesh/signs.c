@@ -43,16 +43,17 @@ static void solve_spans(VfrMesher *mesher, const Member *member) {
     }
 }
 
-// Composes the members into `air`. With `unknown_as_air` it gives what may be air, and otherwise
-// what surely is.
-static void compose(const VfrMesher *mesher, uint64_t *restrict air, bool unknown_as_air) {
+typedef enum { UNKNOWN_AS_ROCK, UNKNOWN_AS_AIR, UNKNOWN_AS_EVALUATED } Assumption;
+
+static void compose(const VfrMesher *mesher, uint64_t *restrict air, Assumption assumption) {
     memset(air, mesher->starts_as_air ? 0xff : 0, PLANE * sizeof *air);
     for (size_t m = 0; m < mesher->members.count; m++) {
         const Member *member = &mesher->members.items[m];
         const uint64_t *inside = member->inside, *unknown = member->unknown;
         uint64_t *target = air + member->first_line;
         bool is_air = vfr_feature_is_air(member->feature);
-        uint64_t counted = is_air == unknown_as_air ? UINT64_MAX : 0, flip = is_air ? 0 : UINT64_MAX;
+        uint64_t counted = assumption == (is_air ? UNKNOWN_AS_AIR : UNKNOWN_AS_ROCK) ? UINT64_MAX : 0,
+                 flip = is_air ? 0 : UINT64_MAX;
         for (int i = 0, count = member->line_count; i < count; i++)
             target[i] = ((target[i] ^ flip) | inside[i] | (unknown[i] & counted)) ^ flip;
     }
@@ -62,8 +63,8 @@ static void compose(const VfrMesher *mesher, uint64_t *restrict air, bool unknow
 // unknown samples turn out to be, as where one cavity's wall runs through another's air.
 static void find_relevant(VfrMesher *mesher, uint64_t *restrict relevant) {
     uint64_t *sure = mesher->work, *possible = mesher->work + PLANE;
-    compose(mesher, sure, false);
-    compose(mesher, possible, true);
+    compose(mesher, sure, UNKNOWN_AS_ROCK);
+    compose(mesher, possible, UNKNOWN_AS_AIR);
     memset(relevant, 0, PLANE * sizeof *relevant);
     for (int i = 0; i < LINES; i++) {
         uint64_t open = ~((sure[i] & sure[i] >> 1) | ~(possible[i] | possible[i] >> 1));
@@ -138,28 +139,19 @@ static void judge_blocks(VfrMesher *mesher, const Member *member, int size) {
     settle_blocks(mesher, member, &queue);
 }
 
-static void evaluate_unknown(VfrMesher *mesher, const Member *member) {
+static bool evaluate_unknown(VfrMesher *mesher, Member *member) {
     size_t count = list_bits(member->unknown, member->line_count, member->first_line, mesher->names);
-    double *restrict x = mesher->coordinates[0], *restrict y = mesher->coordinates[1];
-    double *restrict z = mesher->coordinates[2];
-    const VfrTileLattice lattice = mesher->lattice;
-    for (size_t first = 0; first < count; first += CHUNK) {
-        const uint32_t *names = mesher->names + first;
-        size_t size = VFR_MIN(count - first, CHUNK);
-        float values[CHUNK];
-        for (size_t i = 0; i < vfr_padded_count(size); i++) {
-            Place place = place_of(names[i]);
-            x[i] = (lattice.corner[0] + place.at[0]) * lattice.cell;
-            y[i] = (lattice.corner[1] + place.at[1]) * lattice.cell;
-            z[i] = (lattice.corner[2] + place.at[2]) * lattice.cell;
-        }
-        vfr_evaluate(mesher->sampler, member->feature, VFR_POINT, &mesher->lattice.cell,
-                     (const double *[]){x, y, z}, (void *[]){values}, size);
-        for (size_t i = 0; i < size; i++)
-            member->inside[(names[i] >> NAME_SHIFT) - member->first_line] |= (uint64_t)(values[i] < 0)
-                                                                             << (names[i] & 63);
-    }
-    if (count) memset(member->unknown, 0, member->line_count * sizeof *member->unknown);
+    const uint32_t *names = mesher->names;
+    float *values = room_for_values(mesher, count);
+    if (!values) return false;
+    member->first_value = mesher->values.count;
+    mesher->values.count += count;
+    evaluate_samples(mesher, member, count, values);
+    uint64_t *inside = member->inside;
+    uint32_t first_line = (uint32_t)member->first_line;
+    for (size_t i = 0; i < count; i++)
+        inside[(names[i] >> NAME_SHIFT) - first_line] |= (uint64_t)(values[i] < 0) << (names[i] & 63);
+    return true;
 }
 
 static void settle_without_evaluating(VfrMesher *mesher) {
@@ -184,15 +176,16 @@ static void settle_without_evaluating(VfrMesher *mesher) {
 
 bool VFR_VARIANT(vfr_find_signs)(VfrMesher *mesher, VfrTileBuffer *buffer) {
     (void)buffer;
+    mesher->values.count = 0;
     bool is_reference = mesher->sampler->world->is_reference;
     if (!is_reference) settle_without_evaluating(mesher);
     for (size_t m = 0; m < mesher->members.count; m++) {
-        const Member *member = &mesher->members.items[m];
+        Member *member = &mesher->members.items[m];
         if (is_reference)
             memcpy(member->unknown, mesher->valid + member->first_line,
                    member->line_count * sizeof(uint64_t));
-        evaluate_unknown(mesher, member);
+        if (!evaluate_unknown(mesher, member)) return false;
     }
-    compose(mesher, mesher->air, false);
+    compose(mesher, mesher->air, UNKNOWN_AS_EVALUATED);
     return true;
 }

@@ -18,7 +18,7 @@ typedef struct {
 } VfrTileKey;
 
 typedef struct {
-    float position[3]; // in cells from the tile's corner, 0 to 32, and exact
+    float position[3]; // in cells from the tile's corner, and exact; 0 to 32 but for thin shapes
     float normal[3];   // of unit length, into the air
 } VfrVertex;
 
@@ -37,6 +37,7 @@ typedef struct {
     const VfrSurface *surfaces; // one for each vertex
     const uint32_t *indices;
     size_t vertex_count, triangle_count;
+    size_t lattice_triangle_count; // these come first; the rest are closed shells of thin shapes
 } VfrTileMesh;
 
 // A vertex's coordinate in metres. The sum is exact, so tiles that share a vertex agree to the bit.

@@ -1,6 +1,6 @@
 // Third pass: triangles for every cell that has both rock and air. Cells are visited in the order
 // in which their vertices are numbered, so eight running counters stand in for a table of vertices.
-#include "runtime/base/hash.h"
+
 #include "runtime/mesh/bits.h"
 
 static size_t find_active_cells(const VfrMesher *mesher, uint64_t *restrict active) {
@@ -55,13 +55,6 @@ static uint32_t *join_slab(const VfrMesher *mesher, int z, size_t count, uint32_
     return indices;
 }
 
-static uint64_t hash_tile(const VfrTileMesh *mesh) {
-    uint64_t hash = vfr_hash_mix((uint64_t)mesh->key.level, (VfrScalar){.as_WIDE = mesh->cell}.as_WORD);
-    for (int k = 0; k < 3; k++) hash = vfr_hash_mix(hash, (uint32_t)mesh->key.position[k]);
-    hash = vfr_hash_mix(hash, XXH3_64bits(mesh->vertices, mesh->vertex_count * sizeof *mesh->vertices));
-    return vfr_hash_mix(hash, XXH3_64bits(mesh->indices, 3 * mesh->triangle_count * sizeof *mesh->indices));
-}
-
 bool VFR_VARIANT(vfr_join_triangles)(VfrMesher *mesher, VfrTileBuffer *buffer) {
     if (!buffer->mesh.vertex_count) return true;
     uint64_t *active = mesher->work;
@@ -70,8 +63,8 @@ bool VFR_VARIANT(vfr_join_triangles)(VfrMesher *mesher, VfrTileBuffer *buffer) {
     uint32_t *end = buffer->indices.items;
     for (int z = mesher->lattice.first[2]; z < mesher->lattice.last[2]; z++)
         end = join_slab(mesher, z, list_bits(active + z * ROW, VFR_TILE_CELLS, z * ROW, mesher->names), end);
-    buffer->mesh.indices = buffer->indices.items;
-    buffer->mesh.triangle_count = (size_t)(end - buffer->indices.items) / 3;
-    buffer->hash = hash_tile(&buffer->mesh);
+    buffer->mesh.lattice_triangle_count = buffer->mesh.triangle_count =
+        (size_t)(end - buffer->indices.items) / 3;
+
     return true;
 }

@@ -40,8 +40,9 @@ typedef enum {
     HIDES_START, // nothing that came before the member can decide the vertex
 } Effect;
 
-// Lists the crossed edges on which a member has the effect.
-static size_t list_edges(VfrMesher *mesher, const Member *member, Effect effect) {
+// Finds the crossed edges on which a member has the effect: one plane of its rows for each axis, in the
+// working space.
+static void find_edges(VfrMesher *mesher, const Member *member, Effect effect) {
     bool is_air = vfr_feature_is_air(member->feature);
     // Air moves the start if it holds the air end alone, and hides it if it holds both ends. Rock
     // moves it if it holds the rock end alone, and hides it if it holds the air end.
@@ -49,9 +50,8 @@ static size_t list_edges(VfrMesher *mesher, const Member *member, Effect effect)
     uint64_t flip_rock_end = effect == MOVES_START && is_air ? UINT64_MAX : 0;
     uint64_t any_rock_end = effect == HIDES_START && !is_air ? UINT64_MAX : 0;
     const uint64_t *inside = member->inside, *air = mesher->air + member->first_line;
-    uint64_t *restrict edges = mesher->work;
-    size_t count = 0;
     for (int axis = 0; axis < 3; axis++) {
+        uint64_t *restrict edges = mesher->work + axis * PLANE;
         const uint64_t *crossed = mesher->crossed + axis * PLANE + member->first_line;
         const uint64_t *beyond = inside + (axis == 2 ? ROW : axis);
         for (int i = 0, lines = member->line_count, shift = axis == 0; i < lines; i++) {
@@ -59,10 +59,42 @@ static size_t list_edges(VfrMesher *mesher, const Member *member, Effect effect)
             uint64_t air_end = far ^ swap, rock_end = near ^ swap;
             edges[i] = crossed[i] & (air_end ^ flip_air_end) & ((rock_end ^ flip_rock_end) | any_rock_end);
         }
-        count +=
-            list_bits(edges, member->line_count, axis * PLANE + member->first_line, mesher->names + count);
     }
+}
+
+static size_t list_edges(VfrMesher *mesher, const Member *member) {
+    size_t count = 0;
+    for (int axis = 0; axis < 3; axis++)
+        count += list_bits(mesher->work + axis * PLANE, member->line_count, axis * PLANE + member->first_line,
+                           mesher->names + count);
     return count;
+}
+
+static inline uint32_t field_index(uint32_t sample) {
+    return (sample >> NAME_SHIFT) * SAMPLES + (sample & 63);
+}
+
+static void spread_values(VfrMesher *mesher, const float *values, size_t count) {
+    for (size_t i = 0; i < count; i++) mesher->field[field_index(mesher->names[i])] = values[i];
+}
+
+// Fills in `field` at both ends of the edges found, evaluating only what the first pass did not.
+static bool evaluate_ends(VfrMesher *mesher, const Member *member) {
+    const uint64_t *x = mesher->work, *y = x + PLANE, *z = y + PLANE, *known = member->unknown;
+    uint64_t *restrict missing = mesher->ends;
+    int lines = member->line_count;
+    missing[0] = 0;
+    for (int i = 0; i < lines; i++) missing[i + 1] = y[i];
+    for (int i = 0; i < lines - ROW; i++) missing[i + ROW] |= z[i];
+    for (int i = 0; i < lines; i++) missing[i] = (missing[i] | x[i] | x[i] << 1 | y[i] | z[i]) & ~known[i];
+    spread_values(mesher, mesher->values.items + member->first_value,
+                  list_bits(known, lines, member->first_line, mesher->names));
+    size_t count = list_bits(missing, lines, member->first_line, mesher->names);
+    float *values = room_for_values(mesher, count);
+    if (!values) return false;
+    evaluate_samples(mesher, member, count, values);
+    spread_values(mesher, values, count);
+    return true;
 }
 
 // The crossings of one member on up to CHUNK edges.
@@ -75,27 +107,22 @@ static inline float within(float value, float low, float high, float otherwise) 
     return value >= low && value <= high ? value : otherwise;
 }
 
-static void evaluate_ends(VfrMesher *mesher, const Member *member, const uint32_t *names, size_t count,
-                          Crossings *restrict found) {
-    const VfrTileLattice lattice = mesher->lattice;
+static void start_crossings(const VfrMesher *mesher, const uint32_t *names, size_t count,
+                            Crossings *restrict found) {
     size_t padded = vfr_padded_count(count);
+    uint32_t lows[CHUNK], highs[CHUNK];
     for (size_t i = 0; i < padded; i++) {
         Place place = place_of(names[i]);
         for (int k = 0; k < 3; k++) {
             found->position[k][i] = (float)place.at[k];
             found->along[k][i] = place.axis == k ? 1.0f : 0.0f;
         }
+        lows[i] = field_index(names[i]) - (uint32_t)place.axis * (PLANE * SAMPLES);
+        highs[i] = lows[i] + (place.axis == 0 ? 1 : place.axis == 1 ? SAMPLES : ROW * SAMPLES);
     }
-    for (int k = 0; k < 3; k++) {
-        double *restrict low = mesher->coordinates[k], *restrict high = low + padded;
-        for (size_t i = 0; i < padded; i++) {
-            low[i] = (lattice.corner[k] + found->position[k][i]) * lattice.cell;
-            high[i] = (lattice.corner[k] + (found->position[k][i] + found->along[k][i])) * lattice.cell;
-        }
-    }
-    const double *inputs[] = {mesher->coordinates[0], mesher->coordinates[1], mesher->coordinates[2]};
-    vfr_evaluate(mesher->sampler, member->feature, VFR_POINT, &mesher->lattice.cell, inputs,
-                 (void *[]){found->ends}, padded + count);
+    for (size_t i = 0; i < count; i++)
+        found->ends[i] = mesher->field[lows[i]], found->ends[padded + i] = mesher->field[highs[i]];
+    for (size_t i = count; i < padded; i++) found->ends[i] = found->ends[padded + i] = 0;
 }
 
 // Rounds a fraction of an edge to a whole step, so that adding it to a position is exact.
@@ -150,15 +177,19 @@ static void finish_crossings(bool is_air, size_t padded, Crossings *restrict fou
     }
 }
 
-static void move_starts(VfrMesher *mesher, const Member *member, VfrVertex *restrict vertices) {
+static bool move_starts(VfrMesher *mesher, const Member *member, VfrVertex *restrict vertices,
+                        VfrSurface *restrict surfaces) {
+    VfrSurface surface = {member->feature->material, member->feature->material, 0, 0};
     bool is_air = vfr_feature_is_air(member->feature);
     float *restrict starts = mesher->air_starts.items;
-    size_t count = list_edges(mesher, member, MOVES_START);
+    find_edges(mesher, member, MOVES_START);
+    if (!evaluate_ends(mesher, member)) return false;
+    size_t count = list_edges(mesher, member);
     Crossings found;
     for (size_t first = 0; first < count; first += CHUNK) {
         const uint32_t *names = mesher->names + first;
         size_t size = VFR_MIN(count - first, CHUNK);
-        evaluate_ends(mesher, member, names, size, &found);
+        start_crossings(mesher, names, size, &found);
         evaluate_guesses(mesher, member, size, &found);
         finish_crossings(is_air, vfr_padded_count(size), &found);
         for (size_t i = 0; i < size; i++) {
@@ -166,15 +197,18 @@ static void move_starts(VfrMesher *mesher, const Member *member, VfrVertex *rest
             if (is_air ? found.air_start[i] >= starts[vertex] : found.air_start[i] <= starts[vertex])
                 continue;
             starts[vertex] = found.air_start[i];
+            surfaces[vertex] = surface;
             vertices[vertex] = (VfrVertex){{found.position[0][i], found.position[1][i], found.position[2][i]},
                                            {found.normal[0][i], found.normal[1][i], found.normal[2][i]}};
         }
     }
+    return true;
 }
 
 static void hide_starts(VfrMesher *mesher, const Member *member) {
     float start = vfr_feature_is_air(member->feature) ? 0 : NO_AIR;
-    size_t count = list_edges(mesher, member, HIDES_START);
+    find_edges(mesher, member, HIDES_START);
+    size_t count = list_edges(mesher, member);
     for (size_t i = 0; i < count; i++) mesher->air_starts.items[vertex_on(mesher, mesher->names[i])] = start;
 }
 
@@ -183,6 +217,7 @@ bool VFR_VARIANT(vfr_place_vertices)(VfrMesher *mesher, VfrTileBuffer *buffer) {
     size_t count = find_crossed_edges(mesher);
     if (!count) return true;
     if (!VFR_RESERVE(allocator, buffer->vertices, count) ||
+        !VFR_RESERVE(allocator, buffer->surfaces, count) ||
         !VFR_RESERVE(allocator, mesher->air_starts, count))
         return false;
     float start = mesher->starts_as_air ? 0 : NO_AIR;
@@ -193,9 +228,10 @@ bool VFR_VARIANT(vfr_place_vertices)(VfrMesher *mesher, VfrTileBuffer *buffer) {
         is_mixed |= vfr_feature_is_air(mesher->members.items[m].feature) == mesher->starts_as_air;
     for (size_t m = 0; m < mesher->members.count; m++) {
         if (is_mixed) hide_starts(mesher, &mesher->members.items[m]);
-        move_starts(mesher, &mesher->members.items[m], buffer->vertices.items);
+        if (!move_starts(mesher, &mesher->members.items[m], buffer->vertices.items, buffer->surfaces.items))
+            return false;
     }
-    buffer->mesh.vertices = buffer->vertices.items;
+
     buffer->mesh.vertex_count = count;
     return true;
 }

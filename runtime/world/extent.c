@@ -2,7 +2,13 @@
 // quick and enough for a shape that is aligned with the axes, then by subdivision.
 #include "runtime/world/extent.h"
 
-enum { SLABS = 16, MAX_ROUNDS = 64, MAX_LIVE_BOXES = 1 << 15, SMALL_SIDE_IN_CELLS = 256 };
+enum {
+    SLABS = 16,
+    MAX_ROUNDS = 64,
+    MAX_LIVE_BOXES = 1 << 15,
+    FEW_LIVE_BOXES = 1 << 8,
+    SMALL_SIDE_IN_CELLS = 256
+};
 
 static const double every_width[2] = {0, VFR_WORLD_LIMIT};
 
@@ -78,7 +84,11 @@ static bool subdivide(VfrSampler *sampler, const VfrFeature *feature, VfrBox *ex
     VfrBox inside = VFR_EMPTY_BOX;
     live->count = 0;
     if (!VFR_PUSH(allocator, *live, *extent)) return false;
-    while (live->count && live->count <= MAX_LIVE_BOXES) {
+    // Only a lattice's features need an end, and there is none to find once a proven part reaches the limit.
+    while (live->count && live->count <= (feature->role == VFR_DEPOSIT || (!vfr_box_is_empty(&inside) &&
+                                                                           vfr_reaches_world_limit(&inside))
+                                              ? FEW_LIVE_BOXES
+                                              : MAX_LIVE_BOXES)) {
         double side = vfr_box_longest_side(&live->items[0]) / 2, before = girth(extent);
         if (!split_boxes(live, side, allocator)) return false;
         sift_boxes(sampler, feature, live, &inside);
@@ -92,7 +102,12 @@ static bool subdivide(VfrSampler *sampler, const VfrFeature *feature, VfrBox *ex
 
 bool vfr_find_extent(VfrSampler *sampler, const VfrFeature *feature, VfrBox *extent) {
     *extent = VFR_WHOLE_WORLD;
+    if (feature->role == VFR_TINT) return true; // its value counts, and not its sign
     for (int round = 0; round < MAX_ROUNDS && shave(sampler, feature, extent); round++) continue;
-    return vfr_box_longest_side(extent) <= SMALL_SIDE_IN_CELLS * sampler->world->layout.cell ||
-           subdivide(sampler, feature, extent);
+    if (vfr_box_longest_side(extent) > SMALL_SIDE_IN_CELLS * sampler->world->layout.cell &&
+        !subdivide(sampler, feature, extent))
+        return false;
+    // A thin shape belongs to the tile that holds its anchor, which must therefore find it.
+    if (feature->role == VFR_THIN) vfr_box_include(extent, &VFR_POINT_BOX(feature->anchor));
+    return true;
 }

@@ -1,7 +1,5 @@
 #include "runtime/world/sampler.h"
 
-#include "runtime/base/float_mode.h"
-
 #include <stdlib.h>
 
 VfrSampler *vfr_sampler_create(const VfrWorld *world) {
@@ -22,7 +20,8 @@ void vfr_evaluate(VfrSampler *sampler, const VfrFeature *feature, VfrEvaluator e
                   const double *settings, const double *const *inputs, void *const *outputs, size_t count) {
     const VfrWorld *world = sampler->world;
     const VfrScalar *uniforms = world->layout.uniforms.items + feature->first_uniform;
-    if (evaluator == VFR_POINT || evaluator == VFR_GRADIENT) sampler->field_evaluations += count;
+    if (evaluator != VFR_BOUNDS && evaluator != VFR_SPANS)
+        *(feature->role <= VFR_THIN ? &sampler->field_evaluations : &sampler->paint_evaluations) += count;
     count = vfr_padded_count(count);
     if (!count) return;
     if (world->natives) {
@@ -52,8 +51,16 @@ void vfr_judge_boxes(VfrSampler *sampler, const VfrFeature *feature, const doubl
     }
 }
 
-bool vfr_find_features(VfrSampler *sampler, const VfrBox *box) {
-    return vfr_index_find(&sampler->world->index, box, &sampler->found, &sampler->world->allocator);
+bool vfr_find_features(VfrSampler *sampler, const VfrBox *box, unsigned roles) {
+    const VfrWorld *world = sampler->world;
+    VfrIndexList *found = &sampler->found;
+    if (!vfr_index_find(&world->index, box, found, &world->allocator)) return false;
+    size_t kept = 0;
+    for (size_t i = 0; i < found->count; i++)
+        if (roles >> world->layout.features.items[found->items[i]].role & 1)
+            found->items[kept++] = found->items[i];
+    found->count = kept;
+    return true;
 }
 
 static int compare_numbers(const void *left, const void *right) {
@@ -77,44 +84,35 @@ static VfrVerdict judge_by_octants(VfrSampler *sampler, const VfrFeature *featur
     return verdicts[0];
 }
 
+VfrVerdict vfr_judge_feature(VfrSampler *sampler, uint32_t feature, const VfrBox *box, double width) {
+    const VfrWorld *world = sampler->world;
+    if (world->is_reference) return VFR_UNDECIDED;
+    VfrBox part = *box;
+    vfr_box_clip(&part, &world->extents[feature]);
+    VfrVerdict verdict = judge_by_octants(sampler, &world->layout.features.items[feature], &part, width);
+    return verdict == VFR_INSIDE && !vfr_box_holds(&part, box) ? VFR_UNDECIDED : verdict;
+}
+
+void vfr_sort_found(VfrSampler *sampler) {
+    VfrIndexList *found = &sampler->found;
+    if (found->count > 1) qsort(found->items, found->count, sizeof *found->items, compare_numbers);
+}
+
 bool vfr_cull_features(VfrSampler *sampler, const VfrBox *box, double width) {
     const VfrWorld *world = sampler->world;
     VfrIndexList *found = &sampler->found;
-    if (found->count > 1) qsort(found->items, found->count, sizeof *found->items, compare_numbers);
-    if (world->is_reference) return false;
+    vfr_sort_found(sampler);
     bool is_air = false;
     size_t kept = 0;
     for (size_t i = 0; i < found->count; i++) {
         const VfrFeature *feature = &world->layout.features.items[found->items[i]];
-        if (!kept && vfr_feature_is_air(feature) == is_air) continue;
-        VfrBox part = *box;
-        vfr_box_clip(&part, &world->extents[found->items[i]]);
-        VfrVerdict verdict = judge_by_octants(sampler, feature, &part, width);
-        if (verdict == VFR_INSIDE && vfr_box_holds(&part, box))
+        if (!kept && vfr_feature_is_air(feature) == is_air && !world->is_reference) continue;
+        VfrVerdict verdict = vfr_judge_feature(sampler, found->items[i], box, width);
+        if (verdict == VFR_INSIDE)
             kept = 0, is_air = vfr_feature_is_air(feature);
         else if (verdict != VFR_OUTSIDE)
             found->items[kept++] = found->items[i];
     }
     found->count = kept;
     return is_air;
-}
-
-bool vfr_query_point(VfrSampler *sampler, const double point[3], bool *is_air) {
-    const VfrLayout *layout = &sampler->world->layout;
-    VfrFloatMode host_mode = vfr_float_mode_enter();
-    VfrBox box = {{point[0], point[1], point[2]}, {point[0], point[1], point[2]}};
-    double lanes[3][VFR_MAX_LANES] = {{point[0]}, {point[1]}, {point[2]}};
-    bool done = vfr_find_features(sampler, &box);
-    const VfrFeature *winner = NULL;
-    for (size_t i = 0; done && i < sampler->found.count; i++) {
-        const VfrFeature *feature = &layout->features.items[sampler->found.items[i]];
-        if (winner && winner->stage >= feature->stage) continue;
-        float values[VFR_MAX_LANES];
-        vfr_evaluate(sampler, feature, VFR_POINT, &layout->cell,
-                     (const double *[]){lanes[0], lanes[1], lanes[2]}, (void *[]){values}, 1);
-        if (values[0] < 0) winner = feature;
-    }
-    *is_air = winner && vfr_feature_is_air(winner);
-    vfr_float_mode_leave(host_mode);
-    return done;
 }

@@ -12,7 +12,7 @@ typedef struct {
     void *scratch;
     VfrIndexList found; // features, as the last search left them
     VfrBoxList boxes;
-    uint64_t field_evaluations;
+    uint64_t field_evaluations, paint_evaluations; // points of rock and air, and of deposits and tints
 } VfrSampler;
 
 // NULL if memory runs out.
@@ -33,14 +33,28 @@ typedef enum { VFR_OUTSIDE, VFR_INSIDE, VFR_UNDECIDED } VfrVerdict;
 void vfr_judge_boxes(VfrSampler *sampler, const VfrFeature *feature, const double widths[2],
                      const VfrBox *boxes, size_t count, uint8_t *verdicts);
 
-// Leaves in `found` the features whose extents touch the box, in no stated order.
-bool vfr_find_features(VfrSampler *sampler, const VfrBox *box);
+// Leaves in `found` the features whose extents touch the box, in no stated order. `roles` has a bit for
+// each VfrRole that is wanted.
+bool vfr_find_features(VfrSampler *sampler, const VfrBox *box, unsigned roles);
 
-// Puts `found` in order of composition, and drops the features that provably make no surface in
+// Puts `found` in order of composition.
+void vfr_sort_found(VfrSampler *sampler);
+
+// Judges a box by the part of it that lies in the feature's extent.
+VfrVerdict vfr_judge_feature(VfrSampler *sampler, uint32_t feature, const VfrBox *box, double width);
+
+// Sorts `found`, and drops the solids that provably make no surface in
 // the box. Returns whether the box is air where none of the rest is.
 bool vfr_cull_features(VfrSampler *sampler, const VfrBox *box, double width);
 
 // Whether a point is air. Sets the floating-point mode itself. False if memory runs out.
 bool vfr_query_point(VfrSampler *sampler, const double point[3], bool *is_air);
+
+// The same, with the material there if it is rock.
+bool vfr_query_material(VfrSampler *sampler, const double point[3], bool *is_air, uint8_t *material);
+
+// Finds where a ray first passes from air into the lattice's rock, looking every half cell. False if
+// memory runs out.
+bool vfr_probe(VfrSampler *sampler, const VfrRay *ray, VfrHit *hit);
 
 #endif

@@ -16,33 +16,56 @@ static bool prepare_routines(VfrWorld *world) {
     return world->routines != NULL;
 }
 
+// The layout may look at the world before it has made all of it, so extents are found in batches, in
+// the order in which the features were made.
 typedef struct {
     VfrWorld *world;
-    unsigned workers;
+    VfrPool *pool;
+    VfrSampler *sampler;
+    VFR_ARRAY(VfrBox) extents; // by serial number
+    size_t feature_count;      // that the batch under way brings it to
     bool failed[VFR_MAX_WORKERS];
-} ExtentJob;
+} Survey;
 
 static void find_extents(void *context, unsigned worker) {
-    ExtentJob *job = context;
-    VfrWorld *world = job->world;
-    size_t count = world->layout.features.count;
-    VfrSampler *sampler = vfr_sampler_create(world);
+    Survey *survey = context;
+    const VfrLayout *layout = &survey->world->layout;
+    size_t workers = survey->pool ? vfr_pool_size(survey->pool) : 1;
+    VfrSampler *sampler = vfr_sampler_create(survey->world);
     bool done = sampler != NULL;
-    for (size_t i = count * worker / job->workers; done && i < count * (worker + 1) / job->workers; i++)
-        done = vfr_find_extent(sampler, &world->layout.features.items[i], &world->extents[i]);
+    for (size_t i = 0, turn = 0; done && i < layout->features.count; i++) {
+        const VfrFeature *feature = &layout->features.items[i];
+        if (feature->serial < survey->extents.count || feature->serial >= survey->feature_count) continue;
+        if (turn++ / 8 % workers == worker)
+            done = vfr_find_extent(sampler, feature, &survey->extents.items[feature->serial]);
+    }
     vfr_sampler_destroy(sampler);
-    job->failed[worker] = !done;
+    survey->failed[worker] = !done;
 }
 
-static bool index_features(VfrWorld *world, VfrPool *pool) {
-    size_t count = world->layout.features.count;
+static bool index_features(Survey *survey, size_t count) {
+    VfrWorld *world = survey->world;
     world->extents = vfr_arena_allocate(&world->arena, count, sizeof *world->extents);
-    if (!world->extents) return false;
-    ExtentJob job = {.world = world, .workers = vfr_pool_size(pool)};
-    vfr_pool_run(pool, find_extents, &job);
-    for (unsigned i = 0; i < job.workers; i++)
-        if (job.failed[i]) return false;
+    if (!world->extents || !VFR_RESERVE(&world->allocator, survey->extents, count)) return false;
+    survey->feature_count = count;
+    if (survey->pool)
+        vfr_pool_run(survey->pool, find_extents, survey);
+    else
+        find_extents(survey, 0);
+    for (unsigned i = 0; i < VFR_MAX_WORKERS; i++)
+        if (survey->failed[i]) return false;
+    survey->extents.count = count;
+    for (size_t i = 0; i < count; i++)
+        world->extents[i] = survey->extents.items[world->layout.features.items[i].serial];
     return vfr_index_build(&world->index, world->extents, count, &world->arena);
+}
+
+static bool cast_for_layout(void *context, size_t feature_count, const VfrRay *ray, VfrHit *hit) {
+    Survey *survey = context;
+    if (!survey->sampler) survey->sampler = vfr_sampler_create(survey->world);
+    return survey->sampler &&
+           (feature_count == survey->extents.count || index_features(survey, feature_count)) &&
+           vfr_probe(survey->sampler, ray, hit);
 }
 
 VfrWorld *vfr_world_create(const VfrWorldDefinition *definition, VfrError *error) {
@@ -55,10 +78,13 @@ VfrWorld *vfr_world_create(const VfrWorldDefinition *definition, VfrError *error
     world->allocator = world->arena.allocator = definition->allocator;
 
     VfrFloatMode host_mode = vfr_float_mode_enter();
-    bool done =
-        vfr_layout_run(&world->layout, world->module, &definition->overrides, &world->allocator, error);
-    if (done && !((world->natives || prepare_routines(world)) && index_features(world, definition->pool)))
-        done = VFR_FAIL_MEMORY(error);
+    Survey survey = {.world = world, .pool = definition->pool};
+    bool done = (world->natives || prepare_routines(world) || VFR_FAIL_MEMORY(error)) &&
+                vfr_layout_run(&world->layout, world->module, &definition->overrides,
+                               &(VfrProber){cast_for_layout, &survey}, &world->allocator, error) &&
+                (index_features(&survey, world->layout.features.count) || VFR_FAIL_MEMORY(error));
+    vfr_sampler_destroy(survey.sampler);
+    vfr_free(&world->allocator, survey.extents.items);
     vfr_float_mode_leave(host_mode);
     if (done) return world;
     vfr_world_destroy(world);

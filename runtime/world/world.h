@@ -14,7 +14,7 @@ typedef struct {
     VfrOverrides overrides;
     unsigned lanes;    // limits the runtime's own vector width; 0 for the processor's
     bool is_reference; // evaluate every lattice point, with no spans or culling
-    VfrPool *pool;     // shares the work of making the world
+    VfrPool *pool;     // shares the work of making the world; may be NULL
     VfrAllocator allocator;
 } VfrWorldDefinition;
 

@@ -76,7 +76,7 @@ Draft *draft_create(void) {
     draft->kernel.prologue = take_program(draft, uniforms, DRAFT_UNIFORM_COUNT);
     for (int e = 0; e < VFR_EVALUATOR_COUNT; e++) {
         DraftValue zero = draft_number(draft, vfr_signatures[e].output_type, 0);
-        DraftValue zeros[DRAFT_MAX_OUTPUTS] = {zero, zero, zero, zero};
+        DraftValue zeros[DRAFT_MAX_OUTPUTS] = {zero, zero, zero, zero, zero, zero};
         draft->kernel.evaluators[e] = take_program(draft, zeros, vfr_signatures[e].output_count);
     }
     return draft;

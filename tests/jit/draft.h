@@ -10,7 +10,7 @@ enum {
     // The most of any evaluator.
     DRAFT_MAX_SETTINGS = 3,
     DRAFT_MAX_INPUTS = 6,
-    DRAFT_MAX_OUTPUTS = 4,
+    DRAFT_MAX_OUTPUTS = VFR_MAX_OUTPUTS,
 };
 
 typedef struct Draft Draft;
