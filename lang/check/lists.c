@@ -116,7 +116,9 @@ const Expr *check_loop(Checker *checker, Scope *scope, const Node *loop, LoopMod
     const Expr *list = check_expression(checker, scope, loop->first);
     bool counts = list->type->kind == TYPE_RANGE;
     if (counts) list = list_of_range(checker, scope, list);
-    if (list->type->kind == TYPE_MIXED) return unroll(checker, scope, loop, list, mode, body, context);
+    // A loop that is known to be empty is not checked, so it can index a list that is empty too.
+    if (list->type->kind == TYPE_MIXED || (list->type->kind == TYPE_LIST && !list->type->length))
+        return unroll(checker, scope, loop, list, mode, body, context);
     if (!is_error(list) && list->type->kind != TYPE_LIST) {
         report(checker, E_TYPE, list->span, "`for` goes through a list or a range, but this is %s",
                describe(checker, list->type));
