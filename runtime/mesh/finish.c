@@ -5,21 +5,33 @@
 
 #define EDGE_SHARPNESS 3.0 // a deposit fades in over a third of a cell
 
-// Up to CHUNK vertices that a deposit or a tint applies to.
+// A tile's vertices, laid out so that each deposit and tint can pick its own quickly.
 typedef struct {
-    uint32_t vertices[CHUNK];
-    float values[CHUNK];
-    size_t count;
-} Batch;
+    const VfrTileMesh *mesh;
+    VfrSurface *surfaces;
+    float *positions[3], *tones;
+    uint32_t *targets; // each vertex's material, or VFR_HOST_ROCK until the tints of materials are reached
+    uint32_t *chosen;
+} Canvas;
 
-static void evaluate_batch(VfrMesher *mesher, const VfrFeature *feature, const VfrTileMesh *mesh,
-                           Batch *batch) {
-    for (size_t i = 0; i < batch->count; i++)
-        for (int k = 0; k < 3; k++)
-            mesher->coordinates[k][i] = vfr_vertex_coordinate(mesh, &mesh->vertices[batch->vertices[i]], k);
-    const double *inputs[] = {mesher->coordinates[0], mesher->coordinates[1], mesher->coordinates[2]};
-    vfr_evaluate(mesher->sampler, feature, VFR_POINT, &mesher->lattice.cell, inputs,
-                 (void *[]){batch->values}, batch->count);
+static size_t choose_vertices(const VfrMesher *mesher, const Canvas *canvas, const VfrBox *extent, uint32_t target) {
+    float low[3], high[3];
+    for (int k = 0; k < 3; k++) {
+        low[k] = (float)(extent->low[k] / mesher->lattice.cell - mesher->lattice.corner[k] - 1);
+        high[k] = (float)(extent->high[k] / mesher->lattice.cell - mesher->lattice.corner[k] + 1);
+    }
+    const float *x = canvas->positions[0], *y = canvas->positions[1], *z = canvas->positions[2];
+    uint32_t *restrict chosen = canvas->chosen, any = 0;
+    size_t count = canvas->mesh->vertex_count, kept = 0;
+    for (size_t i = 0; i < count; i++)
+        any |= chosen[i] = (canvas->targets[i] == target) & (x[i] >= low[0]) & (x[i] <= high[0]) & (y[i] >= low[1]) &
+                    (y[i] <= high[1]) & (z[i] >= low[2]) & (z[i] <= high[2]);
+    for (size_t i = 0; any && i < count; i++) {
+        uint32_t is_chosen = chosen[i];
+        chosen[kept] = (uint32_t)i;
+        kept += is_chosen;
+    }
+    return kept;
 }
 
 // The fade lies within the deposit, so that nothing outside its extent matters.
@@ -34,40 +46,52 @@ static void cover(VfrSurface *surface, uint8_t material, float depth) {
         surface->other = material, surface->share = (uint8_t)cover;
 }
 
-static bool holds_vertex(const VfrBox *box, const VfrVertex *vertex) {
-    bool holds = true;
-    for (int k = 0; k < 3; k++)
-        holds &= (vertex->position[k] >= box->low[k]) & (vertex->position[k] <= box->high[k]);
-    return holds;
-}
-
-// While it is painted, a vertex's tone says whether it is of the host rock.
-static void paint(VfrMesher *mesher, uint32_t index, VfrTileBuffer *buffer) {
+static void paint(VfrMesher *mesher, const Canvas *canvas, uint32_t index, uint32_t target) {
     const VfrWorld *world = mesher->sampler->world;
     const VfrFeature *feature = &world->layout.features.items[index];
-    const VfrTileMesh *mesh = &buffer->mesh;
-    VfrSurface *surfaces = buffer->surfaces.items;
-    bool on_host = feature->role == VFR_DEPOSIT || feature->material == VFR_HOST_ROCK;
-    float per_cell = (float)(-EDGE_SHARPNESS / mesh->cell);
-    VfrBox reach = vfr_box_grown(&world->extents[index], mesh->cell);
-    for (int k = 0; k < 3; k++) {
-        reach.low[k] = reach.low[k] / mesh->cell - mesher->lattice.corner[k];
-        reach.high[k] = reach.high[k] / mesh->cell - mesher->lattice.corner[k];
-    }
-    Batch batch;
-    for (uint32_t next = 0; next < mesh->vertex_count;) {
-        for (batch.count = 0; next < mesh->vertex_count && batch.count < CHUNK; next++) {
-            batch.vertices[batch.count] = next;
-            batch.count += (on_host ? surfaces[next].tone : surfaces[next].material == feature->material) &
-                           holds_vertex(&reach, &mesh->vertices[next]);
-        }
-        evaluate_batch(mesher, feature, mesh, &batch);
-        for (size_t i = 0; i < batch.count; i++) {
+    const VfrTileLattice lattice = mesher->lattice;
+    const double *inputs[] = {mesher->coordinates[0], mesher->coordinates[1], mesher->coordinates[2]};
+    float per_cell = (float)(-EDGE_SHARPNESS / lattice.cell), values[CHUNK];
+    size_t count = choose_vertices(mesher, canvas, &world->extents[index], target);
+    for (size_t first = 0; first < count; first += CHUNK) {
+        const uint32_t *vertices = canvas->chosen + first;
+        size_t size = VFR_MIN(count - first, CHUNK);
+        for (int k = 0; k < 3; k++)
+            for (size_t i = 0; i < size; i++)
+                mesher->coordinates[k][i] = (lattice.corner[k] + canvas->positions[k][vertices[i]]) * lattice.cell;
+        vfr_evaluate(mesher->sampler, feature, VFR_POINT, &lattice.cell, inputs, (void *[]){values}, size);
+        for (size_t i = 0; i < size; i++) {
             if (feature->role == VFR_DEPOSIT)
-                cover(&surfaces[batch.vertices[i]], feature->material, batch.values[i] * per_cell);
+                cover(&canvas->surfaces[vertices[i]], feature->material, values[i] * per_cell);
             else
-                mesher->tones.items[batch.vertices[i]] += batch.values[i];
+                canvas->tones[vertices[i]] += values[i];
         }
+    }
+}
+
+// First all that applies to the host rock, and then the patterns of the materials that it has become.
+static void paint_all(VfrMesher *mesher, const Canvas *canvas, const VfrBox *box) {
+    VfrSampler *sampler = mesher->sampler;
+    const VfrFeature *features = sampler->world->layout.features.items;
+    const VfrTileMesh *mesh = canvas->mesh;
+    for (size_t i = 0; i < mesh->vertex_count; i++)
+        for (int k = 0; k < 3; k++) canvas->positions[k][i] = mesh->vertices[i].position[k];
+    vfr_sort_found(sampler);
+    for (size_t i = 0; i < sampler->found.count; i++) {
+        uint32_t index = sampler->found.items[i];
+        if (features[index].role == VFR_TINT ? features[index].material == VFR_HOST_ROCK
+                                             : vfr_judge_feature(sampler, index, box, mesh->cell) != VFR_OUTSIDE)
+            paint(mesher, canvas, index, VFR_HOST_ROCK);
+    }
+    for (size_t i = 0; i < mesh->vertex_count; i++) canvas->targets[i] = canvas->surfaces[i].material;
+    for (size_t i = 0; i < sampler->found.count; i++) {
+        const VfrFeature *feature = &features[sampler->found.items[i]];
+        if (feature->role == VFR_TINT && feature->material != VFR_HOST_ROCK)
+            paint(mesher, canvas, sampler->found.items[i], feature->material);
+    }
+    for (size_t i = 0; i < mesh->vertex_count; i++) {
+        float tone = canvas->tones[i] > -1 ? (canvas->tones[i] < 1 ? canvas->tones[i] : 1) : -1;
+        canvas->surfaces[i].tone = (uint8_t)(int)(tone * 127.5f + 127.5f);
     }
 }
 
