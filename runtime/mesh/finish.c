@@ -14,7 +14,8 @@ typedef struct {
     uint32_t *chosen;
 } Canvas;
 
-static size_t choose_vertices(const VfrMesher *mesher, const Canvas *canvas, const VfrBox *extent, uint32_t target) {
+static size_t choose_vertices(const VfrMesher *mesher, const Canvas *canvas, const VfrBox *extent,
+                              uint32_t target) {
     float low[3], high[3];
     for (int k = 0; k < 3; k++) {
         low[k] = (float)(extent->low[k] / mesher->lattice.cell - mesher->lattice.corner[k] - 1);
@@ -24,8 +25,8 @@ static size_t choose_vertices(const VfrMesher *mesher, const Canvas *canvas, con
     uint32_t *restrict chosen = canvas->chosen, any = 0;
     size_t count = canvas->mesh->vertex_count, kept = 0;
     for (size_t i = 0; i < count; i++)
-        any |= chosen[i] = (canvas->targets[i] == target) & (x[i] >= low[0]) & (x[i] <= high[0]) & (y[i] >= low[1]) &
-                    (y[i] <= high[1]) & (z[i] >= low[2]) & (z[i] <= high[2]);
+        any |= chosen[i] = (canvas->targets[i] == target) & (x[i] >= low[0]) & (x[i] <= high[0]) &
+                           (y[i] >= low[1]) & (y[i] <= high[1]) & (z[i] >= low[2]) & (z[i] <= high[2]);
     for (size_t i = 0; any && i < count; i++) {
         uint32_t is_chosen = chosen[i];
         chosen[kept] = (uint32_t)i;
@@ -58,7 +59,8 @@ static void paint(VfrMesher *mesher, const Canvas *canvas, uint32_t index, uint3
         size_t size = VFR_MIN(count - first, CHUNK);
         for (int k = 0; k < 3; k++)
             for (size_t i = 0; i < size; i++)
-                mesher->coordinates[k][i] = (lattice.corner[k] + canvas->positions[k][vertices[i]]) * lattice.cell;
+                mesher->coordinates[k][i] =
+                    (lattice.corner[k] + canvas->positions[k][vertices[i]]) * lattice.cell;
         vfr_evaluate(mesher->sampler, feature, VFR_POINT, &lattice.cell, inputs, (void *[]){values}, size);
         for (size_t i = 0; i < size; i++) {
             if (feature->role == VFR_DEPOSIT)
@@ -79,8 +81,9 @@ static void paint_all(VfrMesher *mesher, const Canvas *canvas, const VfrBox *box
     vfr_sort_found(sampler);
     for (size_t i = 0; i < sampler->found.count; i++) {
         uint32_t index = sampler->found.items[i];
-        if (features[index].role == VFR_TINT ? features[index].material == VFR_HOST_ROCK
-                                             : vfr_judge_feature(sampler, index, box, mesh->cell) != VFR_OUTSIDE)
+        if (features[index].role == VFR_TINT
+                ? features[index].material == VFR_HOST_ROCK
+                : vfr_judge_feature(sampler, index, box, mesh->cell) != VFR_OUTSIDE)
             paint(mesher, canvas, index, VFR_HOST_ROCK);
     }
     for (size_t i = 0; i < mesh->vertex_count; i++) canvas->targets[i] = canvas->surfaces[i].material;
@@ -107,30 +110,27 @@ static VfrBox box_of_vertices(const VfrTileMesh *mesh, const VfrTileLattice *lat
 
 static bool paint_tile(VfrMesher *mesher, VfrTileBuffer *buffer) {
     VfrSampler *sampler = mesher->sampler;
-    const VfrLayout *layout = &sampler->world->layout;
+    const VfrAllocator *allocator = &sampler->world->allocator;
     size_t count = buffer->mesh.vertex_count;
-    VfrSurface *surfaces = buffer->surfaces.items, host = {layout->rock, layout->rock, 0, 1};
     VfrBox box = box_of_vertices(&buffer->mesh, &mesher->lattice);
-    if (!VFR_RESERVE(&sampler->world->allocator, mesher->tones, count) ||
+    if (!VFR_RESERVE(allocator, mesher->canvas_floats, 4 * count) ||
+        !VFR_RESERVE(allocator, mesher->canvas_numbers, 2 * count) ||
         !vfr_find_features(sampler, &box, 1 << VFR_DEPOSIT | 1 << VFR_TINT))
         return false;
-    float *tones = memset(mesher->tones.items, 0, count * sizeof *tones);
-    for (size_t i = 0; i < count; i++)
-        if (surfaces[i].material == VFR_HOST_ROCK) surfaces[i] = host;
-    vfr_sort_found(sampler);
-    for (unsigned role = VFR_DEPOSIT; role <= VFR_TINT; role++) {
-        for (size_t i = 0; i < sampler->found.count; i++) {
-            uint32_t index = sampler->found.items[i];
-            if (layout->features.items[index].role == role &&
-                (role == VFR_TINT ||
-                 vfr_judge_feature(sampler, index, &box, mesher->lattice.cell) != VFR_OUTSIDE))
-                paint(mesher, index, buffer);
-        }
-    }
+    float *floats = mesher->canvas_floats.items;
+    uint32_t *targets = mesher->canvas_numbers.items;
+    VfrSurface *surfaces = buffer->surfaces.items;
+    uint8_t rock = sampler->world->layout.rock;
     for (size_t i = 0; i < count; i++) {
-        float tone = tones[i] > -1 ? (tones[i] < 1 ? tones[i] : 1) : -1;
-        surfaces[i].tone = (uint8_t)(int)(tone * 127.5f + 127.5f);
+        uint8_t own = surfaces[i].material, material = own == VFR_HOST_ROCK ? rock : own;
+        targets[i] = own;
+        surfaces[i] = (VfrSurface){material, material, 0, UINT8_MAX / 2};
     }
+    if (!sampler->found.count) return true;
+    memset(floats, 0, count * sizeof *floats);
+    Canvas canvas = {&buffer->mesh, surfaces, {floats + count, floats + 2 * count, floats + 3 * count},
+                     floats,        targets,  targets + count};
+    paint_all(mesher, &canvas, &box);
     return true;
 }
 

@@ -22,7 +22,8 @@ void vfr_mesher_destroy(VfrMesher *mesher) {
     vfr_free(allocator, mesher->members.items);
     vfr_free(allocator, mesher->words.items);
     vfr_free(allocator, mesher->values.items);
-    vfr_free(allocator, mesher->tones.items);
+    vfr_free(allocator, mesher->canvas_floats.items);
+    vfr_free(allocator, mesher->canvas_numbers.items);
     vfr_free(allocator, mesher->air_starts.items);
     vfr_free(allocator, mesher->block);
 }

@@ -47,7 +47,8 @@ struct VfrMesher {
     VFR_ARRAY(Member) members;
     VFR_ARRAY(uint64_t) words; // the members' planes
     VFR_ARRAY(float) values;   // the members'
-    VFR_ARRAY(float) tones;
+    VFR_ARRAY(float) canvas_floats;
+    VFR_ARRAY(uint32_t) canvas_numbers;
     VFR_ARRAY(float) air_starts; // for each vertex, how far along its edge from the rock
     VfrCases cases;
 };
