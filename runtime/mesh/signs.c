@@ -2,8 +2,11 @@
 // blocks settle most of the rest, and only what is left is evaluated.
 #include "runtime/mesh/bits.h"
 
-// Below these counts of unknown samples, a step costs more than it saves.
-enum { WORTH_HIDING = 256, WORTH_LARGE_BLOCKS = 8192, WORTH_SMALL_BLOCKS = 2048 };
+// Below this many unknown samples, looking for hidden ones costs more than it saves.
+enum { WORTH_HIDING = 256 };
+
+// Judging a block costs about this much besides its bounds, in operations on one lane.
+enum { BLOCK_OVERHEAD = 1000 };
 
 static double sample_coordinate(const VfrMesher *mesher, int axis, int sample) {
     return (mesher->lattice.corner[axis] + sample) * mesher->lattice.cell;
@@ -154,23 +157,41 @@ static bool evaluate_unknown(VfrMesher *mesher, Member *member) {
     return true;
 }
 
+static uint32_t cost_of(const VfrMesher *mesher, const Member *member, VfrEvaluator evaluator) {
+    const VfrProgram *program =
+        &mesher->sampler->world->module->kernels[member->feature->kernel].evaluators[evaluator];
+    return program->length - program->invariant_length;
+}
+
+// Blocks pay where the unknown samples make a band that is thicker than they are, and where a share
+// of a block's samples costs more to evaluate than the block does to judge.
+static void judge_blocks_if_worthwhile(VfrMesher *mesher, const Member *member, int size) {
+    size_t sides[3], sheet = 0;
+    for (int k = 0; k < 3; k++) sides[k] = (size_t)(member->last[k] - member->first[k]) + 1;
+    for (int k = 0; k < 3; k++) sheet = VFR_MAX(sheet, sides[k] * sides[(k + 1) % 3]);
+    uint32_t saving = (uint32_t)(size * size * size) * (cost_of(mesher, member, VFR_POINT) + 100) / 4;
+    if (saving > cost_of(mesher, member, VFR_BOUNDS) + BLOCK_OVERHEAD &&
+        count_unknown(member) > sheet * size * size / 8)
+        judge_blocks(mesher, member, size);
+}
+
 static void settle_without_evaluating(VfrMesher *mesher) {
     Member *members = mesher->members.items;
     size_t count = mesher->members.count, unknown = 0;
     for (size_t m = 0; m < count; m++) {
         solve_spans(mesher, &members[m]);
-        size_t own = count_unknown(&members[m]);
-        if (own > WORTH_LARGE_BLOCKS) judge_blocks(mesher, &members[m], 8);
-        unknown += own;
+        unknown += count_unknown(&members[m]);
     }
     if (unknown < WORTH_HIDING) return;
+    for (int size = 8; size >= 4; size /= 2)
+        for (size_t m = 0; m < count; m++) judge_blocks_if_worthwhile(mesher, &members[m], size);
     uint64_t *relevant = mesher->work + 2 * PLANE;
     if (count > 1) find_relevant(mesher, relevant);
     for (size_t m = 0; m < count; m++) {
         const Member *member = &members[m];
         for (int i = 0, lines = count > 1 ? member->line_count : 0; i < lines; i++)
             member->unknown[i] &= relevant[member->first_line + i];
-        if (count_unknown(member) > WORTH_SMALL_BLOCKS) judge_blocks(mesher, member, 4);
+        judge_blocks_if_worthwhile(mesher, member, 2);
     }
 }
 

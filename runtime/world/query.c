@@ -2,7 +2,7 @@
 #include "runtime/base/float_mode.h"
 #include "runtime/world/sampler.h"
 
-enum { BATCH = 32, REFINEMENTS = 2 };
+enum { BATCH = 16, REFINEMENTS = 2 };
 
 // The higher stage wins, and then the later id, as in a mesh.
 static bool wins_over(const VfrFeature *feature, const VfrFeature *other) {
@@ -10,18 +10,24 @@ static bool wins_over(const VfrFeature *feature, const VfrFeature *other) {
            (feature->stage == other->stage && feature->id > other->id);
 }
 
-// For each point, the feature among those found that decides it, or NULL.
-static void find_winners(VfrSampler *sampler, double points[3][BATCH], size_t count,
+// For each point, the feature among those found that decides it, or NULL. A box that holds the points
+// lets bounds spare some evaluations.
+static void find_winners(VfrSampler *sampler, double points[3][BATCH], size_t count, const VfrBox *box,
                          const VfrFeature **winners) {
     const VfrLayout *layout = &sampler->world->layout;
     for (size_t k = 0; k < count; k++) winners[k] = NULL;
     for (size_t i = 0; i < sampler->found.count; i++) {
         const VfrFeature *feature = &layout->features.items[sampler->found.items[i]];
         float values[BATCH];
-        vfr_evaluate(sampler, feature, VFR_POINT, &layout->cell,
-                     (const double *[]){points[0], points[1], points[2]}, (void *[]){values}, count);
+        uint8_t verdict = VFR_UNDECIDED;
+        if (box) vfr_judge_boxes(sampler, feature, (double[]){layout->cell, layout->cell}, box, 1, &verdict);
+        if (verdict == VFR_UNDECIDED)
+            vfr_evaluate(sampler, feature, VFR_POINT, &layout->cell,
+                         (const double *[]){points[0], points[1], points[2]}, (void *[]){values}, count);
         for (size_t k = 0; k < count; k++)
-            if (values[k] < 0 && wins_over(feature, winners[k])) winners[k] = feature;
+            if ((verdict == VFR_UNDECIDED ? values[k] < 0 : verdict == VFR_INSIDE) &&
+                wins_over(feature, winners[k]))
+                winners[k] = feature;
     }
 }
 
@@ -35,7 +41,7 @@ static bool find_winner(VfrSampler *sampler, const double point[3], unsigned rol
     VfrFloatMode host_mode = vfr_float_mode_enter();
     bool done = vfr_find_features(sampler, &VFR_POINT_BOX(point), roles);
     *winner = NULL;
-    if (done) find_winners(sampler, points, 1, winner);
+    if (done) find_winners(sampler, points, 1, NULL, winner);
     vfr_float_mode_leave(host_mode);
     return done;
 }
@@ -77,7 +83,7 @@ static bool find_bracket(VfrSampler *sampler, const VfrRay *ray, double from, do
     for (int i = 0; i < BATCH; i += BATCH - 1)
         vfr_box_include(&box, &VFR_POINT_BOX(((double[]){points[0][i], points[1][i], points[2][i]})));
     if (!vfr_find_features(sampler, &box, 1 << VFR_SOLID)) return false;
-    find_winners(sampler, points, BATCH, winners);
+    find_winners(sampler, points, BATCH, &box, winners);
     for (int i = 1; i < BATCH; i++) {
         if (!is_open(winners[i - 1]) || is_open(winners[i])) continue;
         bool is_added = winners[i] && winners[i]->stage > winners[i - 1]->stage;
@@ -100,7 +106,7 @@ static void find_normal(VfrSampler *sampler, const VfrRay *ray, const VfrFeature
 }
 
 bool vfr_probe(VfrSampler *sampler, const VfrRay *ray, VfrHit *hit) {
-    double stride = sampler->world->layout.cell / 2 * (BATCH - 1);
+    double stride = sampler->world->layout.cell * (BATCH - 1);
     Bracket bracket = {ray->reach, ray->reach, NULL};
     for (int i = 0; !bracket.surface && i * stride < ray->reach; i++)
         if (!find_bracket(sampler, ray, i * stride, VFR_MIN((i + 1) * stride, ray->reach), &bracket))

@@ -53,7 +53,7 @@ bool vfr_query_point(VfrSampler *sampler, const double point[3], bool *is_air);
 // The same, with the material there if it is rock.
 bool vfr_query_material(VfrSampler *sampler, const double point[3], bool *is_air, uint8_t *material);
 
-// Finds where a ray first passes from air into the lattice's rock, looking every half cell. False if
+// Finds where a ray first passes from air into the lattice's rock, looking once a cell. False if
 // memory runs out.
 bool vfr_probe(VfrSampler *sampler, const VfrRay *ray, VfrHit *hit);
 
