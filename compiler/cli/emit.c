@@ -130,7 +130,16 @@ static bool emit_module(Job *job) {
 static bool emit_mesh(Job *job) {
     const Options *options = &job->options;
     if (!job_start_back_end(job) || !job_make_world(job) || !job_plan(job)) return false;
-    MeshFileOptions file = {options->output, .name = job->module.name, .cell = job->world->layout.cell};
+    const VfrLayout *layout = &job->world->layout;
+    MeshFileOptions file = {options->output,
+                            .name = job->module.name,
+                            .cell = layout->cell,
+                            .materials = layout->materials.items,
+                            .material_count = layout->materials.count,
+                            .markers = layout->markers.items,
+                            .region = options->selection.region};
+    // Shards are disjoint, so only the first has the markers.
+    if (!options->selection.shard) file.marker_count = layout->markers.count;
     if (job->plan.tiles.count) file.box = job->plan.box;
     mesh_format_of(options->output, &file.format);
     VfrError error;

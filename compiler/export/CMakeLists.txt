@@ -4,6 +4,7 @@ target_link_libraries(vfr_output_file PUBLIC vfr)
 add_library(vfr_export STATIC
   appearance.c
   glb.c
+  gltf_batch.c
   gltf_document.c
   header_name.c
   mesh_file.c

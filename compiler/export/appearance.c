@@ -9,7 +9,7 @@ static float mix(float a, float b, float share) {
 }
 
 static float saturate(float x) {
-    return fminf(fmaxf(x, 0), 1);
+    return x > 0 ? x < 1 ? x : 1 : 0;
 }
 
 // Moss takes the flattest ground first, and the pattern frays its edge.
@@ -41,5 +41,13 @@ Appearance appearance_of(const VfrMaterial *materials, VfrSurface surface, const
     look.wetness = mix(look.wetness, other.wetness, share);
     look.lamination = mix(look.lamination, other.lamination, share);
     look.pattern_scale = mix(look.pattern_scale, other.pattern_scale, share);
+    return look;
+}
+
+Appearance brightest_appearance(const VfrMaterial *material) {
+    Appearance look = unmixed(material, 0, -1), accent = unmixed(material, 1, -1);
+    for (int k = 0; k < 3; k++)
+        look.albedo[k] =
+            fmaxf(fmaxf(look.albedo[k], accent.albedo[k]), material->moss > 0 ? moss_albedo[k] : 0);
     return look;
 }

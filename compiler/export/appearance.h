@@ -12,6 +12,8 @@ typedef struct {
 } Appearance;
 
 Appearance appearance_of(const VfrMaterial *materials, VfrSurface surface, const float normal[3]);
+// The bare material's look, with the most that any of its vertices has in each channel of the albedo.
+Appearance brightest_appearance(const VfrMaterial *material);
 
 // A tile with no surfaces is all of material 0, halfway to its accent.
 static inline VfrSurface surface_of(const VfrTileMesh *tile, size_t vertex) {

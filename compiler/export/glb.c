@@ -1,38 +1,38 @@
-// Binary glTF. Tiles gather into primitives as large as 16-bit indices allow. Their arrays stream
-// into the output's tail, and the JSON that describes them goes in front at the end.
+// Binary glTF. Each material's triangles gather into primitives as large as 16-bit indices allow. Their
+// arrays stream into the output's tail, and the JSON that describes them goes in front at the end.
 //
 // Near the origin, positions are world coordinates. Far out they are relative to a node's
 // translation. There every coordinate is first rounded to one grid, on which each translation lies
 // too, so that position plus translation is exact and a vertex that two nodes share is the same in both.
+#include "compiler/export/gltf_batch.h"
 #include "compiler/export/gltf_document.h"
 #include "compiler/export/mesh_writer.h"
 #include "compiler/export/precision.h"
 
 #include <cJSON.h>
+#include <stdio.h>
 #include <string.h>
 
 // The largest 16-bit index, 65,535, would restart a strip, and glTF forbids it.
 enum { SHORT_INDEX_VERTICES = UINT16_MAX };
+// The vertices that all materials' batches may have room for, which bounds memory however many there are.
+enum { MOST_ROOM = 1 << 19 };
 enum { GLB_MAGIC = 0x46546c67, GLB_VERSION = 2, JSON_CHUNK = 0x4e4f534a, BINARY_CHUNK = 0x004e4942 };
 enum { FILE_HEADER_BYTES = 12, CHUNK_HEADER_BYTES = 8 };
-
-static const GltfMaterial rock = {.name = "rock", .colour = {0.4, 0.36, 0.31, 1}, .roughness = 0.9};
-
-typedef float Vector[3];
 
 typedef struct {
     GltfDocument document;
     uint64_t buffer_size;
-    int material;
+    int materials[VFR_MAX_MATERIALS]; // the document's for each of the world's, or -1 until it is used
 
     double step;  // of the grid, or 0 near the origin
     double reach; // how far from its node's origin a vertex may lie
     double origin[3];
     int mesh; // of the node at that origin, or -1 before its first primitive
 
-    // The primitive being gathered.
-    VFR_ARRAY(Vector) positions, normals;
-    VFR_ARRAY(uint32_t) indices;
+    GltfSorter sorter;
+    GltfBatch batches[VFR_MAX_MATERIALS];
+    VFR_ARRAY(char) name;
 } Glb;
 
 static size_t padding_after(uint64_t size) {
@@ -62,7 +62,11 @@ static bool begin(MeshFile *file, VfrError *error) {
     (void)error;
     Glb *glb = file->state;
     const MeshFileOptions *options = &file->options;
-    glb->mesh = glb->material = -1;
+    for (size_t i = 0; i < options->material_count; i++) {
+        glb->materials[i] = -1;
+        glb->sorter.brightest[i] = brightest_appearance(&options->materials[i]);
+    }
+    glb->mesh = -1;
     glb->reach = INFINITY;
     if (precision_floats_suffice(&options->box, options->cell)) return true;
     centre_origin(glb, &options->box, options->cell);
@@ -82,9 +86,9 @@ static int write_array(MeshFile *file, const void *bytes, GltfArray array) {
     return gltf_add_array(&glb->document, &array);
 }
 
-static int write_vectors(MeshFile *file, Vector *vectors, size_t count, bool with_bounds) {
+static int write_vectors(MeshFile *file, GltfVector *vectors, size_t count, bool with_bounds) {
     GltfArray array = {.element = GLTF_FLOAT_VECTORS, .size = count * sizeof *vectors, .count = count};
-    Vector low = {INFINITY, INFINITY, INFINITY}, high = {-INFINITY, -INFINITY, -INFINITY};
+    GltfVector low = {INFINITY, INFINITY, INFINITY}, high = {-INFINITY, -INFINITY, -INFINITY};
     if (with_bounds) {
         for (size_t i = 0; i < count; i++)
             for (int k = 0; k < 3; k++) {
@@ -109,18 +113,40 @@ static int write_indices(MeshFile *file, uint32_t *indices, size_t count, size_t
     return write_array(file, indices, array);
 }
 
-static void write_primitive(MeshFile *file) {
+static int use_material(MeshFile *file, int index) {
     Glb *glb = file->state;
-    if (!glb->indices.count) return;
-    if (glb->material < 0) glb->material = gltf_add_material(&glb->document, &rock);
+    const Appearance *look = &glb->sorter.brightest[index];
+    GltfMaterial material = {file->options.materials[index].name,
+                             {look->albedo[0], look->albedo[1], look->albedo[2], 1},
+                             .roughness = look->roughness};
+    if (glb->materials[index] < 0) glb->materials[index] = gltf_add_material(&glb->document, &material);
+    return glb->materials[index];
+}
+
+static void write_primitive(MeshFile *file, int material) {
+    Glb *glb = file->state;
+    GltfBatch *batch = &glb->batches[material];
+    size_t count = batch->positions.count;
+    if (!count) return;
     if (glb->mesh < 0)
         glb->mesh = gltf_add_mesh_node(&glb->document, file->options.name, (double[3])Y_UP(glb->origin));
-    GltfPrimitive primitive = {.material = glb->material};
-    primitive.positions = write_vectors(file, glb->positions.items, glb->positions.count, true);
-    primitive.normals = write_vectors(file, glb->normals.items, glb->normals.count, false);
-    primitive.indices = write_indices(file, glb->indices.items, glb->indices.count, glb->positions.count);
+    GltfPrimitive primitive = {.material = use_material(file, material)};
+    primitive.positions = write_vectors(file, batch->positions.items, count, true);
+    primitive.normals = write_vectors(file, batch->normals.items, count, false);
+    primitive.colours =
+        write_array(file, batch->colours.items,
+                    (GltfArray){GLTF_BYTE_COLOURS, .size = count * sizeof(GltfColour), .count = count});
+    primitive.indices = write_indices(file, batch->indices.items, batch->indices.count, count);
     gltf_add_primitive(&glb->document, glb->mesh, &primitive);
-    glb->positions.count = glb->normals.count = glb->indices.count = 0;
+    batch->positions.count = batch->normals.count = batch->colours.count = batch->indices.count = 0;
+}
+
+static void write_all_primitives(MeshFile *file) {
+    Glb *glb = file->state;
+    for (int material = 0; material < VFR_MAX_MATERIALS; material++) {
+        write_primitive(file, material);
+        gltf_batch_free(&glb->batches[material]);
+    }
 }
 
 static bool check_size(const MeshFile *file, uint64_t size, VfrError *error) {
@@ -138,49 +164,78 @@ static VfrBox box_of_tile(const VfrTileMesh *tile, const VfrBox *world) {
         box.high[k] = vfr_vertex_coordinate(tile, &last, k);
     }
     vfr_box_clip(&box, world);
+    // A thin formation may reach out of its tile.
+    for (size_t i = 0; i < tile->vertex_count; i++) {
+        VfrBox point;
+        for (int k = 0; k < 3; k++)
+            point.low[k] = point.high[k] = vfr_vertex_coordinate(tile, &tile->vertices[i], k);
+        vfr_box_include(&box, &point);
+    }
     return box;
 }
 
 // Starts a new node if the tile is out of the present one's reach.
 static bool bring_in_reach(MeshFile *file, const VfrTileMesh *tile, VfrError *error) {
     Glb *glb = file->state;
+    if (isinf(glb->reach)) return true;
     VfrBox box = box_of_tile(tile, &file->options.box);
     if (precision_box_reach(&box, glb->origin) <= glb->reach) return true;
-    write_primitive(file);
+    write_all_primitives(file);
     centre_origin(glb, &box, file->options.cell);
     return precision_box_reach(&box, glb->origin) <= glb->reach ||
            mesh_file_refuse(file, "a tile is too wide for a .glb's floats at this cell; use .ply or .obj",
                             error);
 }
 
-static void gather(Glb *glb, const VfrTileMesh *tile) {
-    uint32_t first = (uint32_t)glb->positions.count, *indices = glb->indices.items + glb->indices.count;
-    for (size_t i = 0; i < 3 * tile->triangle_count; i++) indices[i] = first + tile->indices[i];
-    glb->indices.count += 3 * tile->triangle_count;
+static void place_vertices(Glb *glb, const VfrTileMesh *tile) {
     for (size_t i = 0; i < tile->vertex_count; i++) {
         const VfrVertex *vertex = &tile->vertices[i];
-        Vector local;
+        GltfVector local;
         for (int k = 0; k < 3; k++) {
             double world = vfr_vertex_coordinate(tile, vertex, k);
             local[k] = (float)(glb->step > 0 ? round_to(world, glb->step) - glb->origin[k] : world);
         }
-        memcpy(glb->positions.items[glb->positions.count++], (Vector)Y_UP(local), sizeof(Vector));
-        memcpy(glb->normals.items[glb->normals.count++], (Vector)Y_UP(vertex->normal), sizeof(Vector));
+        memcpy(glb->sorter.vertices.items[i].position, (GltfVector)Y_UP(local), sizeof local);
+        memcpy(glb->sorter.vertices.items[i].normal, (GltfVector)Y_UP(vertex->normal), sizeof local);
     }
 }
 
 static bool add(MeshFile *file, const VfrTileMesh *tile, VfrError *error) {
     Glb *glb = file->state;
     if (!bring_in_reach(file, tile, error)) return false;
-    if (glb->positions.count + tile->vertex_count > SHORT_INDEX_VERTICES) write_primitive(file);
-    const VfrAllocator *allocator = &file->arena.allocator;
-    size_t vertex_count = glb->positions.count + tile->vertex_count;
-    if (!VFR_RESERVE(allocator, glb->positions, vertex_count) ||
-        !VFR_RESERVE(allocator, glb->normals, vertex_count) ||
-        !VFR_RESERVE(allocator, glb->indices, glb->indices.count + 3 * tile->triangle_count))
-        return VFR_FAIL_MEMORY(error);
-    gather(glb, tile);
+    if (!gltf_sort_tile(&glb->sorter, tile, file->options.materials)) return VFR_FAIL_MEMORY(error);
+    place_vertices(glb, tile);
+    size_t room = 0;
+    for (int material = 0; material < (int)file->options.material_count; material++) {
+        GltfBatch *batch = &glb->batches[material];
+        if (glb->sorter.is_used[material]) {
+            if (batch->positions.count + gltf_count_vertices(&glb->sorter, material) > SHORT_INDEX_VERTICES)
+                write_primitive(file, material);
+            if (!gltf_batch_add(batch, &glb->sorter, material)) return VFR_FAIL_MEMORY(error);
+        }
+        room += batch->positions.capacity;
+    }
+    if (room > MOST_ROOM) write_all_primitives(file);
     return check_size(file, glb->buffer_size, error);
+}
+
+// A passage has several markers, which its name alone would not tell apart: "crawl.from", "crawl.arm".
+static bool add_marker(MeshFile *file, const VfrMarker *marker) {
+    Glb *glb = file->state;
+    const double *at = marker->position;
+    VfrBox point = {{at[0], at[1], at[2]}, {at[0], at[1], at[2]}};
+    if (file->options.region && !vfr_boxes_touch(file->options.region, &point)) return true;
+    bool is_part = !*marker->name || !strcmp(marker->kind, "mouth") || !strcmp(marker->kind, "station") ||
+                   !strcmp(marker->kind, "arm");
+    const char *part = !is_part ? "" : *marker->name && *marker->tag ? marker->tag : marker->kind;
+    size_t size = strlen(marker->name) + strlen(part) + 2;
+    if (!VFR_RESERVE(&file->arena.allocator, glb->name, size)) return false;
+    snprintf(glb->name.items, size, "%s%s%s", marker->name, *marker->name && *part ? "." : "", part);
+    GltfPlace place = {glb->name.items,     marker->kind, marker->tag,
+                       marker->id,          Y_UP(at),     {marker->size[0], marker->size[2], marker->size[1]},
+                       Y_UP(marker->facing)};
+    gltf_add_place(&glb->document, &place);
+    return true;
 }
 
 static bool write_head(MeshFile *file, const char *json, VfrError *error) {
@@ -201,7 +256,9 @@ static bool write_head(MeshFile *file, const char *json, VfrError *error) {
 
 static bool finish(MeshFile *file, VfrError *error) {
     Glb *glb = file->state;
-    write_primitive(file);
+    write_all_primitives(file);
+    for (size_t i = 0; i < file->options.marker_count; i++)
+        if (!add_marker(file, &file->options.markers[i])) return VFR_FAIL_MEMORY(error);
     char *json = gltf_print(&glb->document, file->options.name, glb->buffer_size);
     bool written = json ? write_head(file, json, error) : VFR_FAIL_MEMORY(error);
     cJSON_free(json);
@@ -211,9 +268,9 @@ static bool finish(MeshFile *file, VfrError *error) {
 static void release(MeshFile *file) {
     Glb *glb = file->state;
     gltf_free(&glb->document);
-    vfr_free(&file->arena.allocator, glb->positions.items);
-    vfr_free(&file->arena.allocator, glb->normals.items);
-    vfr_free(&file->arena.allocator, glb->indices.items);
+    vfr_free(&file->arena.allocator, glb->name.items);
+    gltf_sorter_free(&glb->sorter);
+    for (int material = 0; material < VFR_MAX_MATERIALS; material++) gltf_batch_free(&glb->batches[material]);
 }
 
 const MeshWriter glb_writer = {

@@ -2,8 +2,11 @@
 #include "compiler/export/gltf_document.h"
 
 #include <cJSON.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
 
-enum { UNSIGNED_SHORT = 5123, UNSIGNED_INT = 5125, FLOAT = 5126 };
+enum { UNSIGNED_BYTE = 5121, UNSIGNED_SHORT = 5123, UNSIGNED_INT = 5125, FLOAT = 5126 };
 enum { ARRAY_BUFFER = 34962, ELEMENT_ARRAY_BUFFER = 34963 };
 
 // Puts an item in an object, or in a list if there is no key. Either may be NULL from an earlier failure.
@@ -58,6 +61,7 @@ int gltf_add_array(GltfDocument *document, const GltfArray *array) {
         [GLTF_SHORT_INDICES] = {"SCALAR", UNSIGNED_SHORT, ELEMENT_ARRAY_BUFFER},
         [GLTF_LONG_INDICES] = {"SCALAR", UNSIGNED_INT, ELEMENT_ARRAY_BUFFER},
         [GLTF_FLOAT_VECTORS] = {"VEC3", FLOAT, ARRAY_BUFFER},
+        [GLTF_BYTE_COLOURS] = {"VEC4", UNSIGNED_BYTE, ARRAY_BUFFER},
     };
     cJSON *view = append_object(document, root_of(document), "bufferViews");
     put_number(document, view, "buffer", 0);
@@ -70,11 +74,17 @@ int gltf_add_array(GltfDocument *document, const GltfArray *array) {
     put_number(document, accessor, "componentType", elements[array->element].component);
     put_text(document, accessor, "type", elements[array->element].type);
     put_number(document, accessor, "count", (double)array->count);
+    if (array->element == GLTF_BYTE_COLOURS) put(document, accessor, "normalized", cJSON_CreateTrue());
     if (array->low) {
         put(document, accessor, "min", cJSON_CreateFloatArray(array->low, 3));
         put(document, accessor, "max", cJSON_CreateFloatArray(array->high, 3));
     }
     return count_of(document, "accessors") - 1;
+}
+
+static void put_unless_zero(GltfDocument *document, cJSON *parent, const char *key, const double vector[3]) {
+    if (vector[0] != 0 || vector[1] != 0 || vector[2] != 0)
+        put(document, parent, key, cJSON_CreateDoubleArray(vector, 3));
 }
 
 int gltf_add_mesh_node(GltfDocument *document, const char *name, const double translation[3]) {
@@ -83,8 +93,7 @@ int gltf_add_mesh_node(GltfDocument *document, const char *name, const double tr
     cJSON *node = append_object(document, root_of(document), "nodes");
     put_text(document, node, "name", name);
     put_number(document, node, "mesh", mesh);
-    if (translation[0] != 0 || translation[1] != 0 || translation[2] != 0)
-        put(document, node, "translation", cJSON_CreateDoubleArray(translation, 3));
+    put_unless_zero(document, node, "translation", translation);
     return mesh;
 }
 
@@ -94,8 +103,38 @@ void gltf_add_primitive(GltfDocument *document, int mesh, const GltfPrimitive *p
     cJSON *attributes = put(document, object, "attributes", cJSON_CreateObject());
     put_number(document, attributes, "POSITION", primitive->positions);
     put_number(document, attributes, "NORMAL", primitive->normals);
+    put_number(document, attributes, "COLOR_0", primitive->colours);
     put_number(document, object, "indices", primitive->indices);
     put_number(document, object, "material", primitive->material);
+}
+
+// A tilt about X, and then a turn about Y.
+static void put_rotation(GltfDocument *document, cJSON *node, const double facing[3]) {
+    double turn = atan2(facing[0], facing[2]) / 2, tilt = -atan2(facing[1], hypot(facing[0], facing[2])) / 2;
+    double rotation[4] = {cos(turn) * sin(tilt), sin(turn) * cos(tilt), -sin(turn) * sin(tilt),
+                          cos(turn) * cos(tilt)};
+    // Rounding hides the last bits, in which C libraries differ.
+    for (int k = 0; k < 4; k++) rotation[k] = rint(rotation[k] * 1e7) / 1e7 + 0;
+    if (rotation[3] != 1) put(document, node, "rotation", cJSON_CreateDoubleArray(rotation, 4));
+}
+
+// There may be very many, so each is kept as text, which is far smaller than its tree.
+void gltf_add_place(GltfDocument *document, const GltfPlace *place) {
+    char id[17]; // as text, since JSON's readers keep only 53 bits of a number
+    snprintf(id, sizeof id, "%016" PRIx64, place->id);
+    cJSON *node = cJSON_CreateObject();
+    put_text(document, node, "name", place->name);
+    put_unless_zero(document, node, "translation", place->translation);
+    put_rotation(document, node, place->facing);
+    cJSON *extras = put(document, node, "extras", cJSON_CreateObject());
+    put_text(document, extras, "kind", place->kind);
+    put_text(document, extras, "tag", place->tag);
+    put_text(document, extras, "id", id);
+    put_unless_zero(document, extras, "size", place->size);
+    char *text = cJSON_PrintUnformatted(node);
+    put(document, list_in(document, root_of(document), "nodes"), NULL, cJSON_CreateRaw(text));
+    cJSON_free(text);
+    cJSON_Delete(node);
 }
 
 char *gltf_print(GltfDocument *document, const char *scene_name, uint64_t buffer_size) {

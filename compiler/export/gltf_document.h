@@ -19,7 +19,7 @@ typedef struct {
     double metallic, roughness;
 } GltfMaterial;
 
-typedef enum { GLTF_SHORT_INDICES, GLTF_LONG_INDICES, GLTF_FLOAT_VECTORS } GltfElement;
+typedef enum { GLTF_SHORT_INDICES, GLTF_LONG_INDICES, GLTF_FLOAT_VECTORS, GLTF_BYTE_COLOURS } GltfElement;
 
 // A tightly packed array in the buffer.
 typedef struct {
@@ -30,8 +30,16 @@ typedef struct {
 
 // Accessors, and a material.
 typedef struct {
-    int positions, normals, indices, material;
+    int positions, normals, colours, indices, material;
 } GltfPrimitive;
+
+// A node with no mesh.
+typedef struct {
+    const char *name, *kind, *tag;
+    uint64_t id;
+    double translation[3], size[3];
+    double facing[3]; // where its +Z points, with its +X level; zero to leave it unturned
+} GltfPlace;
 
 // Each returns the index of what it adds: a material, an accessor, and a mesh with no primitive yet.
 int gltf_add_material(GltfDocument *document, const GltfMaterial *material);
@@ -39,6 +47,7 @@ int gltf_add_array(GltfDocument *document, const GltfArray *array);
 int gltf_add_mesh_node(GltfDocument *document, const char *name, const double translation[3]);
 
 void gltf_add_primitive(GltfDocument *document, int mesh, const GltfPrimitive *primitive);
+void gltf_add_place(GltfDocument *document, const GltfPlace *place);
 
 // Completes the document. Returns its text, for cJSON_free, or NULL if memory ran out.
 char *gltf_print(GltfDocument *document, const char *scene_name, uint64_t buffer_size);

@@ -4,6 +4,7 @@
 
 #include "runtime/base/box.h"
 #include "runtime/base/error.h"
+#include "runtime/layout/meaning.h"
 #include "runtime/mesh/tile.h"
 
 typedef enum { MESH_GLB, MESH_OBJ, MESH_PLY, MESH_STL, MESH_FORMAT_COUNT } MeshFormat;
@@ -17,6 +18,11 @@ typedef struct {
     const char *name; // the world's: any UTF-8 text
     VfrBox box;       // holds every vertex
     double cell;      // the finest cell of any tile
+    // Only a .glb has these. They must outlive the file, and there is at least one material.
+    const VfrMaterial *materials;
+    const VfrMarker *markers;
+    size_t material_count, marker_count;
+    const VfrBox *region; // leaves out the markers outside it, unless it is NULL
 } MeshFileOptions;
 
 typedef struct MeshFile MeshFile;

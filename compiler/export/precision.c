@@ -5,8 +5,10 @@
 
 #include <float.h>
 
+static const double thinnest_edge = 0.002;
+
 double precision_coarsest_step(double cell) {
-    return ldexp(1, ilogb(cell * VFR_EDGE_MARGIN / VFR_EDGE_STEPS / 2));
+    return ldexp(1, ilogb(fmin(cell * VFR_EDGE_MARGIN / VFR_EDGE_STEPS / 2, thinnest_edge / 4)));
 }
 
 double precision_float_reach(double step) {

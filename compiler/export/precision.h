@@ -4,6 +4,9 @@
 // Rounding every coordinate by one rule keeps the cell a box. If numbers are at most half a margin
 // apart, it also keeps each corner strictly inside its edge, and three such points of a box are
 // never in line. The rule sees only the world coordinate, so neighbouring tiles still agree.
+//
+// Thin formations lie off the lattice, with edges of 2 mm or more whatever the cell. A step of a quarter
+// of that moves a corner by at most 0.43 mm, which flattens no triangle that is 1 mm across.
 #ifndef VFR_COMPILER_EXPORT_PRECISION_H
 #define VFR_COMPILER_EXPORT_PRECISION_H
 
@@ -21,7 +24,8 @@ double precision_float_step(double distance);
 // How far the box goes from a point along any axis; 0 if it is empty.
 double precision_box_reach(const VfrBox *box, const double from[3]);
 
-// Whether world coordinates in the box may be floats: within 8,192 m of the origin for a 25 cm cell.
+// Whether world coordinates in the box may be floats: within 8,192 m of the origin for a cell of 25 cm or
+// more.
 bool precision_floats_suffice(const VfrBox *box, double cell);
 
 #endif

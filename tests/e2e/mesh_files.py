@@ -108,7 +108,8 @@ def read_glb(path: Path) -> Mesh:
     while waiting:
         index, origin = waiting.pop(0)
         node = document["nodes"][index]
-        assert not node.keys() & {"matrix", "rotation", "scale"}
+        assert not node.keys() & {"matrix", "scale"}
+        assert "rotation" not in node or not node.keys() & {"mesh", "children"}
         origin = origin + node.get("translation", 0)
         waiting += [(child, origin) for child in node.get("children", [])]
         for primitive in document["meshes"][node["mesh"]]["primitives"] if "mesh" in node else []:

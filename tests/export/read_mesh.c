@@ -138,6 +138,10 @@ static void read_primitive(ReadMesh *mesh, const cJSON *node, const cJSON *primi
     const char *position_at = data_of(mesh, positions, buffer, 12);
     const char *normal_at =
         data_of(mesh, follow(mesh, primitive, "attributes/NORMAL", "accessors"), buffer, 12);
+    const char *colour_at =
+        data_of(mesh, follow(mesh, primitive, "attributes/COLOR_0", "accessors"), buffer, 4);
+    const cJSON *factor =
+        json_at(follow(mesh, primitive, "material", "materials"), "pbrMetallicRoughness/baseColorFactor");
     const cJSON *translation = json_at(node, "translation");
     size_t first = mesh->vertices.count;
     VfrBox bounds = VFR_EMPTY_BOX;
@@ -148,7 +152,12 @@ static void read_primitive(ReadMesh *mesh, const cJSON *node, const cJSON *primi
         vfr_box_include(&bounds, &(VfrBox){{p[0], p[1], p[2]}, {p[0], p[1], p[2]}});
         for (int k = 0; k < 3 && translation; k++)
             p[k] += (float)cJSON_GetArrayItem(translation, k)->valuedouble;
-        add_vertex(mesh, (ReadVertex){{p[0], -p[2], p[1]}, {n[0], -n[2], n[1]}});
+        ReadVertex vertex = {
+            {p[0], -p[2], p[1]}, {n[0], -n[2], n[1]}, .material = (int)integer_at(primitive, "material")};
+        for (int k = 0; k < 3; k++)
+            vertex.albedo[k] = cJSON_GetArrayItem(factor, k)->valuedouble * take_integer(&colour_at, 1) / 255;
+        assert_int_equal(take_integer(&colour_at, 1), 255);
+        add_vertex(mesh, vertex);
     }
     for (int k = 0; k < 3; k++) {
         assert_true((float)cJSON_GetArrayItem(json_at(positions, "min"), k)->valuedouble == bounds.low[k]);
@@ -182,6 +191,7 @@ static void read_glb(ReadMesh *mesh) {
     const cJSON *roots = json_at(mesh->json, "scenes/0/nodes"), *root, *primitive;
     cJSON_ArrayForEach(root, roots) {
         const cJSON *node = follow(mesh, root, "", "nodes");
+        if (!json_at(node, "mesh")) continue;
         const cJSON *primitives = json_at(follow(mesh, node, "mesh", "meshes"), "primitives");
         cJSON_ArrayForEach(primitive, primitives) read_primitive(mesh, node, primitive, at);
     }

@@ -9,6 +9,8 @@
 
 typedef struct {
     double position[3], normal[3];
+    double albedo[3]; // in a .glb, the material's colour times the vertex's
+    int material;
 } ReadVertex;
 
 typedef struct {

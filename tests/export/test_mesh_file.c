@@ -172,6 +172,27 @@ static void vertices_weld_across_the_nodes_of_a_wide_world(void **state) {
     tiles_destroy(tiles);
 }
 
+// Splinters with sides of 2 mm or a little more, off the lattice and outside their tile.
+static void thin_formations_survive_any_cell_and_distance(void **state) {
+    (void)state;
+    enum { SPLINTERS = 64 };
+    const double cells[] = {0.05, 0.25, 1, 8};
+    for (size_t i = 0; i < VFR_COUNT_OF(cells); i++)
+        for (int doubling = 0; doubling < 14; doubling++) {
+            Tiles *tiles = tiles_create(cells[i]);
+            for (int far_end = 0; far_end < 2; far_end++)
+                tiles_add_splinters(tiles, ldexp(700, doubling) * (far_end ? 1 : -0.9), SPLINTERS, 0.002);
+            FOR_EACH_FORMAT(format) {
+                if (format == MESH_STL && ply_has_doubles()) continue;
+                ReadMesh mesh = round_trip(tiles, format, "splinters", 0.00025);
+                for (size_t k = 0; k < mesh.corners.count; k += 3)
+                    assert_true(facing(mesh.corners.items + k) > 0);
+                read_mesh_free(&mesh);
+            }
+            tiles_destroy(tiles);
+        }
+}
+
 static void primitives_fill_up_to_the_limit_of_short_indices(void **state) {
     (void)state;
     Tiles *tiles = tiles_create(0.25);
@@ -266,6 +287,7 @@ int main(void) {
         SCRATCH_TEST(stl_is_refused_where_ply_turns_to_doubles),
         SCRATCH_TEST(the_smallest_triangles_survive_any_cell_and_distance),
         SCRATCH_TEST(vertices_weld_across_the_nodes_of_a_wide_world),
+        SCRATCH_TEST(thin_formations_survive_any_cell_and_distance),
         SCRATCH_TEST(primitives_fill_up_to_the_limit_of_short_indices),
         SCRATCH_TEST(obj_numbers_are_short_and_carry),
         SCRATCH_TEST(an_empty_mesh_is_a_valid_file),

@@ -40,11 +40,33 @@ static void memory_does_not_grow_with_the_mesh(void **state) {
     tiles_destroy(tiles);
 }
 
+// Left to fill, the materials' primitives would hold some 200 MB between them.
+static void memory_does_not_grow_with_the_materials(void **state) {
+    (void)state;
+    enum { VERTICES = 2100 };
+    static VfrMaterial materials[VFR_MAX_MATERIALS];
+    static VfrSurface surfaces[VERTICES];
+    for (int i = 0; i < VFR_MAX_MATERIALS; i++) materials[i].name = "rock";
+    Tiles *tiles = tiles_create(0.25);
+    tiles_add_crowd(tiles, VERTICES, VERTICES / 3);
+    tiles->tiles[0].surfaces = surfaces;
+    tiles->meaning = (MeshFileOptions){.materials = materials, .material_count = VFR_MAX_MATERIALS};
+    MeshFile *file = tiles_begin(tiles, MESH_GLB, "motley", &error);
+    written = 0;
+    for (int i = 0; i < 3000; i++) {
+        for (int k = 0; k < VERTICES; k++) surfaces[k].material = (uint8_t)(i % VFR_MAX_MATERIALS);
+        assert_true(mesh_file_add(file, tiles->tiles, &error));
+        assert_true((uint64_t)i * VERTICES * 30 < written + (24 << 20));
+    }
+    assert_true(mesh_file_finish(file, &error));
+    tiles_destroy(tiles);
+}
+
 static void a_glb_stops_at_four_gigabytes(void **state) {
     (void)state;
     Tiles *tiles = tiles_create(0.25);
     tiles_add_crowd(tiles, 66000, 1000000);
-    const uint64_t limit = UINT64_C(1) << 32, tile_bytes = 66000 * 24 + 1000000 * 12;
+    const uint64_t limit = UINT64_C(1) << 32, tile_bytes = 66000 * 28 + 1000000 * 12;
     written = 0;
     MeshFile *file = tiles_begin(tiles, MESH_GLB, "huge", &error);
     while (written < 2 * limit && mesh_file_add(file, tiles->tiles, &error)) continue;
@@ -59,6 +81,7 @@ static void a_glb_stops_at_four_gigabytes(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         SCRATCH_TEST(memory_does_not_grow_with_the_mesh),
+        SCRATCH_TEST(memory_does_not_grow_with_the_materials),
         SCRATCH_TEST(a_glb_stops_at_four_gigabytes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

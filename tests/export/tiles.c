@@ -13,6 +13,8 @@ const char *const mesh_paths[MESH_FORMAT_COUNT] = {
 Tiles *tiles_create(double cell) {
     Tiles *tiles = calloc(1, sizeof *tiles);
     if (!tiles) abort();
+    static const VfrMaterial rock = {"rock", {0.4f, 0.4f, 0.4f}, {0.3f, 0.3f, 0.3f}, .roughness = 0.9f};
+    tiles->meaning = (MeshFileOptions){.materials = &rock, .material_count = 1};
     tiles->cell = cell;
     tiles->box = VFR_EMPTY_BOX;
     return tiles;
@@ -75,9 +77,30 @@ void tiles_add_crowd(Tiles *tiles, size_t vertex_count, size_t triangle_count) {
                                   .triangle_count = triangle_count});
 }
 
+void tiles_add_splinters(Tiles *tiles, double east, size_t count, double side) {
+    VfrVertex *vertices = vfr_arena_allocate(&tiles->arena, 3 * count, sizeof *vertices);
+    uint32_t *indices = vfr_arena_allocate(&tiles->arena, 3 * count, sizeof *indices);
+    for (uint32_t i = 0; i < 3 * count; i++) {
+        uint32_t start = i / 3 * 7919;
+        vertices[i] =
+            (VfrVertex){{33 + (float)start / VFR_EDGE_STEPS, -(float)start / VFR_EDGE_STEPS, -20}, {0, 0, 1}};
+        if (i % 3)
+            vertices[i].position[i % 3 - 1] +=
+                (float)ceil(side / tiles->cell * VFR_EDGE_STEPS) / VFR_EDGE_STEPS;
+        indices[i] = i;
+    }
+    add_tile(tiles, (VfrTileMesh){.key.position = {(int32_t)(east / tiles->cell / VFR_TILE_CELLS)},
+                                  .vertices = vertices,
+                                  .indices = indices,
+                                  .vertex_count = 3 * count,
+                                  .triangle_count = count});
+}
+
 MeshFile *tiles_begin(const Tiles *tiles, MeshFormat format, const char *name, VfrError *error) {
-    return mesh_file_begin(&(MeshFileOptions){mesh_paths[format], format, name, tiles->box, tiles->cell},
-                           error);
+    MeshFileOptions options = tiles->meaning;
+    options.path = mesh_paths[format], options.format = format, options.name = name;
+    options.box = tiles->box, options.cell = tiles->cell;
+    return mesh_file_begin(&options, error);
 }
 
 bool tiles_write(const Tiles *tiles, MeshFormat format, const char *name, VfrError *error) {

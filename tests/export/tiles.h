@@ -11,6 +11,7 @@ typedef struct {
     VfrBox box;
     VfrTileMesh tiles[MAX_TILES];
     size_t count;
+    MeshFileOptions meaning; // the materials and markers: at first, one grey rock
     VfrArena arena;
 } Tiles;
 
@@ -25,6 +26,9 @@ void tiles_add_bubble(Tiles *tiles, const double metres[3], int level, const int
 
 // A tile with many different vertices, which its triangles use in turn.
 void tiles_add_crowd(Tiles *tiles, size_t vertex_count, size_t triangle_count);
+
+// Small level triangles that lie beside and below their tile, which is this far east.
+void tiles_add_splinters(Tiles *tiles, double east, size_t count, double side);
 
 MeshFile *tiles_begin(const Tiles *tiles, MeshFormat format, const char *name, VfrError *error);
 bool tiles_write(const Tiles *tiles, MeshFormat format, const char *name, VfrError *error);
