@@ -1,6 +1,7 @@
 // vfrc render: loads the module that makes pictures, lends it worlds, and writes the PNG.
 #include "compiler/cli/job.h"
 #include "compiler/export/output_file.h"
+#include "compiler/render/places.h"
 
 #include <dlfcn.h>
 #include <limits.h>
@@ -23,12 +24,29 @@ static PictureMaker *load_picture_maker(Job *job) {
     return maker;
 }
 
+static bool check_place(Job *job) {
+    const VfrLayout *layout = &job->world->layout;
+    Suggestion suggestion = {.word = job->options.picture.place};
+    if (!suggestion.word) return true;
+    for (size_t i = 0; i < layout->markers.count; i++) {
+        if (belongs_to(&layout->markers.items[i], suggestion.word)) return true;
+        suggestion_consider(&suggestion, layout->markers.items[i].name);
+    }
+    Arena *arena = &job->session.arena;
+    const char *advice = suggestion.best
+                             ? arena_format(arena, "did you mean `%s`?", suggestion.best)
+                             : "--at takes the name of a chamber, junction, passage, shaft or marker";
+    diagnose(&job->session.diagnostics, E_VIEW, (Span){0}, "there is no place called `%s`; %s",
+             suggestion.word, advice);
+    return false;
+}
+
 // A failure here has its diagnostic already, and so leaves the error clear.
 static const VfrWorld *make_world(void *context, const uint64_t *seed, VfrError *error) {
     Job *job = context;
     if (seed) job->options.overrides.has_seed = true, job->options.overrides.seed = *seed;
     *error = (VfrError){VFR_OK};
-    return job_make_world(job) ? job->world : NULL;
+    return job_make_world(job) && check_place(job) ? job->world : NULL;
 }
 
 static void report_panels(Job *job, const Picture *picture) {
@@ -37,14 +55,14 @@ static void report_panels(Job *job, const Picture *picture) {
         const Panel *panel = &picture->panels[i];
         cJSON *object = cJSON_CreateObject();
         cJSON_AddItemToArray(list, object);
-        cJSON_AddStringToObject(object, "label",
-                                printable_text(&job->session.arena, panel->label, strlen(panel->label)));
+        cJSON_AddStringToObject(object, "label", panel->label);
         cJSON_AddItemToObject(object, "box", cJSON_CreateIntArray(panel->box, 4));
         cJSON_AddItemToObject(object, "camera", cJSON_CreateDoubleArray(panel->camera, 3));
         cJSON_AddItemToObject(object, "look", cJSON_CreateDoubleArray(panel->look, 3));
         cJSON_AddNumberToObject(object, "triangles", (double)panel->triangles);
-        if (panel->pixels_per_metre > 0)
-            cJSON_AddNumberToObject(object, "pixels_per_metre", panel->pixels_per_metre);
+        if (!(panel->pixels_per_metre > 0)) continue;
+        cJSON_AddNumberToObject(object, "pixels_per_metre", panel->pixels_per_metre);
+        cJSON_AddNumberToObject(object, "scale_bar", panel->scale_bar);
     }
 }
 
@@ -70,7 +88,9 @@ bool run_render(Job *job) {
     bool done = make(&request, &picture, &error) &&
                 output_file_replace(options->output, picture.png.items, picture.png.count, &error);
     free(picture.png.items);
-    if (!done) return error.status != VFR_OK && job_fail(job, &error);
+    if (!done && error.status == NO_SUCH_VIEW)
+        diagnose(&job->session.diagnostics, E_VIEW, (Span){0}, "%s", error.message);
+    if (!done) return error.status != NO_SUCH_VIEW && error.status != VFR_OK && job_fail(job, &error);
     report_panels(job, &picture);
     if (!options->json) print_summary(job, &picture);
     return true;

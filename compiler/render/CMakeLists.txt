@@ -13,16 +13,21 @@ add_custom_command(
 
 add_library(vfr_pictures MODULE
   ambience.c
+  chart.c
+  figure.c
+  lettering.c
   lighting.c
   meshes.c
   offscreen.c
   picture.c
   piece.c
+  places.c
   program.c
   renderer.c
   scene.c
   shadows.c
   studio.c
+  survey.c
   viewpoint.c
   ../export/appearance.c
   ${CMAKE_CURRENT_BINARY_DIR}/shader_files.c

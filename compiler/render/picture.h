@@ -19,12 +19,16 @@ typedef struct {
     unsigned seed_count; // 0 unless it is a contact sheet
 } PictureOptions;
 
+// The status of an error that says why a world cannot be shown as was asked.
+#define NO_SUCH_VIEW VFR_ERROR_REQUIREMENT
+
 // One view in a picture.
 typedef struct {
-    char label[120];
+    char label[40];
     int box[4];                // left, top, width and height in pixels
-    double camera[3], look[3]; // for a plan or a section, the box's centre and one metre into the page
+    double camera[3], look[3]; // for a plan or a section, the box's centre and a point behind it
     double pixels_per_metre;   // 0 in perspective
+    double scale_bar;          // its length in metres
     size_t triangles;
 } Panel;
 

@@ -1,6 +1,8 @@
 // Rays are Embree's work, on the same vertices that are drawn.
 #include "compiler/render/scene.h"
 
+#include "compiler/render/places.h"
+
 #include <embree3/rtcore.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -14,8 +16,6 @@ enum {
 };
 
 static const VfrAllocator c_library = {0};
-static const VfrMaterial limestone = {
-    "limestone", {0.46f, 0.40f, 0.32f}, {0.34f, 0.28f, 0.21f}, 0.15f, 0.2f, 0.8f, 0.3f, 0};
 
 static bool too_large(const Scene *scene, VfrError *error) {
     vfr_error_set(error, VFR_ERROR_LIMIT,
@@ -32,7 +32,8 @@ static bool add_tile(void *context, const VfrTileMesh *tile, VfrError *error) {
     if ((scene->triangle_count += tile->triangle_count) > MAX_TRIANGLES) return too_large(scene, error);
     if (!VFR_RESERVE(&c_library, scene->pieces, scene->pieces.count + 1)) return VFR_FAIL_MEMORY(error);
     Piece *piece = &scene->pieces.items[scene->pieces.count];
-    if (!piece_from_tile(piece, scene->origin, tile, &limestone)) return VFR_FAIL_MEMORY(error);
+    if (!piece_from_tile(piece, scene->origin, tile, scene->world->layout.materials.items))
+        return VFR_FAIL_MEMORY(error);
     scene->pieces.count++;
     vfr_box_include(&scene->box, &piece->box);
     return true;
@@ -78,15 +79,24 @@ static bool index_pieces(Scene *scene, VfrError *error) {
     return rtcGetDeviceError(scene->device) == RTC_ERROR_NONE || VFR_FAIL_MEMORY(error);
 }
 
-bool scene_load(Scene *scene, const VfrWorld *world, VfrPool *pool, const VfrBox *region, const Vector *focus,
-                VfrError *error) {
-    *scene = (Scene){world, pool, vfr_sampler_create(world), .box = VFR_EMPTY_BOX};
+static bool plan_selection(VfrPlan *plan, const VfrWorld *world, Selection selection, VfrError *error) {
+    if (selection.focus) return plan_around(plan, world, selection.region, *selection.focus, error);
+    if (!vfr_plan_tiles(plan, world, &(VfrSelection){.region = selection.region}, error)) return false;
+    if (selection.needs_all || plan->tiles.count <= TILES_IN_VIEW) return true;
+    Vector corner = VECTOR_OF(plan->tiles.items[plan->tiles.count / 3].position);
+    plan->tiles.count = 0;
+    return plan_around(plan, world, selection.region, scaled(corner, VFR_TILE_CELLS * world->layout.cell),
+                       error);
+}
+
+bool scene_load(Scene *scene, const VfrWorld *world, VfrPool *pool, Selection selection, VfrError *error) {
+    *scene = (Scene){world, pool, vfr_sampler_create(world), .box = VFR_EMPTY_BOX,
+                     .has_sky = sky_marker(&world->layout)};
     if (!scene->sampler) return VFR_FAIL_MEMORY(error);
     VfrPlan plan = {0};
     VfrBakeReport report;
-    bool done = focus ? plan_around(&plan, world, region, *focus, error)
-                      : vfr_plan_tiles(&plan, world, &(VfrSelection){.region = region}, error);
-    scene->origin = focus ? *focus : box_centre(&plan.box);
+    bool done = plan_selection(&plan, world, selection, error);
+    scene->origin = box_centre(&plan.box);
     done = done && (plan.tiles.count <= MAX_TILES || too_large(scene, error)) &&
            vfr_bake(world, &plan, pool, add_tile, scene, &report, error) && index_pieces(scene, error);
     vfr_plan_free(&plan, world);
@@ -134,9 +144,13 @@ Hit scene_cast(const Scene *scene, Vector from, Vector direction) {
     return cast_beyond(scene, from, direction, 0);
 }
 
+Hit scene_cast_past(const Scene *scene, Vector from, Vector direction, const Hit *last) {
+    return cast_beyond(scene, from, direction, last->distance * 1.000001 + 1e-6);
+}
+
 Hit scene_cast_to_front(const Scene *scene, Vector from, Vector direction) {
     Hit hit = scene_cast(scene, from, direction);
-    while (hit.is_from_rock) hit = cast_beyond(scene, from, direction, hit.distance * 1.00001 + 1e-6);
+    while (hit.is_from_rock) hit = scene_cast_past(scene, from, direction, &hit);
     return hit;
 }
 
@@ -150,6 +164,25 @@ bool scene_is_clear(const Scene *scene, Vector from, Vector direction, double di
 
 Vector scene_lift(const Scene *scene, const Hit *hit) {
     return moved(hit->position, hit->normal, scene->world->layout.cell / 8);
+}
+
+static void include_in_span(VfrBox *span, Vector offset, const Vector axes[3]) {
+    box_include_point(span, (Vector){dot(offset, axes[0]), dot(offset, axes[1]), dot(offset, axes[2])});
+}
+
+VfrBox scene_span(const Scene *scene, const VfrBox *box, Vector from, const Vector axes[3]) {
+    VfrBox span = VFR_EMPTY_BOX;
+    for (const Piece *piece = scene->pieces.items; piece < scene->pieces.items + scene->pieces.count; piece++)
+        for (size_t i = 0; i < piece->vertex_count; i++)
+            if (is_within(box, piece_position(piece, i)))
+                include_in_span(&span, minus(piece_position(piece, i), from), axes);
+    if (vfr_box_longest_side(&span) > 0) return span;
+    for (int corner = 0; corner < 8; corner++) {
+        double point[3];
+        for (int k = 0; k < 3; k++) point[k] = corner >> k & 1 ? box->high[k] : box->low[k];
+        include_in_span(&span, minus(VECTOR_OF(point), from), axes);
+    }
+    return span;
 }
 
 bool scene_is_air(const Scene *scene, Vector point) {

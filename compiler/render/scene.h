@@ -18,10 +18,15 @@ typedef struct {
     struct RTCSceneTy *rays;
 } Scene;
 
-// Meshes the region, or all the world if it is NULL. Given a focus, a large world is meshed only around
-// that. Free the scene whether or not this succeeds.
-bool scene_load(Scene *scene, const VfrWorld *world, VfrPool *pool, const VfrBox *region, const Vector *focus,
-                VfrError *error);
+// Unless it is all needed, a large world is meshed only around the focus, or around some surface.
+typedef struct {
+    const VfrBox *region; // may be NULL, and so may the focus
+    const Vector *focus;
+    bool needs_all;
+} Selection;
+
+// Free the scene whether or not this succeeds.
+bool scene_load(Scene *scene, const VfrWorld *world, VfrPool *pool, Selection selection, VfrError *error);
 void scene_free(Scene *scene);
 
 typedef struct {
@@ -32,12 +37,18 @@ typedef struct {
 
 // Any number of threads may cast rays at once. Directions are of unit length.
 Hit scene_cast(const Scene *scene, Vector from, Vector direction);
-// The same, through whatever faces away.
+// What the same ray meets next.
+Hit scene_cast_past(const Scene *scene, Vector from, Vector direction, const Hit *last);
+// The first hit, through whatever faces away.
 Hit scene_cast_to_front(const Scene *scene, Vector from, Vector direction);
 bool scene_is_clear(const Scene *scene, Vector from, Vector direction, double distance);
 
 // Just far enough into the air that a ray from there misses the surface that was hit.
 Vector scene_lift(const Scene *scene, const Hit *hit);
+
+// The least and the most that the surface within a box reaches from a point along each of three axes.
+// With no surface there, it is the box's own.
+VfrBox scene_span(const Scene *scene, const VfrBox *box, Vector from, const Vector axes[3]);
 
 // Asks the world, not the mesh. For one thread at a time.
 bool scene_is_air(const Scene *scene, Vector point);

@@ -1,18 +1,36 @@
 #include "compiler/render/studio.h"
 
 #include "compiler/render/ambience.h"
+#include "compiler/render/figure.h"
 #include "compiler/render/lighting.h"
+#include "compiler/render/viewpoint.h"
 
 enum { MOST_SAMPLES = 9000000 };
 
-bool studio_load(Studio *studio, const Scene *scene, VfrError *error) {
+void studio_forget(Studio *studio) {
+    studio->piece_count = 0;
+}
+
+static bool load(Studio *studio, const Scene *scene, VfrError *error) {
     if (!studio->renderer &&
         !(offscreen_open(&studio->offscreen, error) && (studio->renderer = renderer_create(error))))
         return false;
-    renderer_keep(studio->renderer, 0);
-    for (size_t i = 0; i < scene->pieces.count; i++)
-        if (!renderer_add(studio->renderer, &scene->pieces.items[i], error)) return false;
+    renderer_keep(studio->renderer, studio->piece_count);
+    while (studio->piece_count < scene->pieces.count)
+        if (!renderer_add(studio->renderer, &scene->pieces.items[studio->piece_count++], error)) return false;
     return true;
+}
+
+// The figure looks the way the camera does, and a little to one side.
+static bool add_figure(Studio *studio, const Scene *scene, const Shot *shot, VfrError *error) {
+    Vector feet;
+    Piece piece;
+    if (!find_figure_spot(scene, shot, &feet)) return true;
+    if (!figure_piece(&piece, feet, moved(shot->camera.forward, shot->camera.right, 0.4)))
+        return VFR_FAIL_MEMORY(error);
+    bool done = renderer_add(studio->renderer, &piece, error);
+    piece_free(&piece);
+    return done;
 }
 
 static bool print(const Renderer *renderer, Frame frame, cairo_t *page, VfrError *error) {
@@ -36,9 +54,10 @@ bool studio_photograph(Studio *studio, const Scene *scene, const Sitting *sittin
     Frame frame = {sitting->width, sitting->height,
                    4 * sitting->width * sitting->height <= MOST_SAMPLES ? 2 : 1};
     Shot shot = light_view(scene, &sitting->camera, sitting->is_cutaway);
-    bool done = ambience_gather(scene, &shot, frame.width, frame.height, error) &&
-                renderer_draw(studio->renderer, &shot, frame, error) &&
-                print(studio->renderer, frame, page, error);
+    bool done =
+        load(studio, scene, error) && (!sitting->has_figure || add_figure(studio, scene, &shot, error)) &&
+        ambience_gather(scene, &shot, frame.width, frame.height, error) &&
+        renderer_draw(studio->renderer, &shot, frame, error) && print(studio->renderer, frame, page, error);
     ambience_free(&shot.ambience);
     return done;
 }

@@ -12,6 +12,7 @@
 typedef struct {
     Offscreen offscreen;
     Renderer *renderer;
+    size_t piece_count; // of the scene's, that the renderer has
 } Studio;
 
 typedef struct {
@@ -20,8 +21,8 @@ typedef struct {
     bool is_cutaway, has_figure;
 } Sitting;
 
-// Replaces the scene that the studio holds.
-bool studio_load(Studio *studio, const Scene *scene, VfrError *error);
+// Call this before photographing another scene.
+void studio_forget(Studio *studio);
 // The print's top left corner goes at the page's origin.
 bool studio_photograph(Studio *studio, const Scene *scene, const Sitting *sitting, cairo_t *page,
                        VfrError *error);

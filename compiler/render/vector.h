@@ -89,6 +89,11 @@ static inline void box_include_point(VfrBox *box, Vector p) {
     vfr_box_include(box, &point);
 }
 
+static inline bool is_within(const VfrBox *box, Vector p) {
+    VfrBox point = box_around(p, 0);
+    return vfr_boxes_touch(box, &point);
+}
+
 // Half the box's extent along a direction.
 static inline double box_reach(const VfrBox *box, Vector direction) {
     return dot(box_size(box), (Vector){fabs(direction.x), fabs(direction.y), fabs(direction.z)}) / 2;

@@ -1,6 +1,8 @@
 // Stands on many floors, scores a coarse depth picture from each, and then shuffles about the best.
 #include "compiler/render/viewpoint.h"
 
+#include "compiler/render/places.h"
+
 enum { COLUMNS = 16, ROWS = 9, STANDS = 220, GLANCES = 4, SHUFFLES = 160, DRAWS = 200 };
 
 typedef struct {
@@ -20,11 +22,6 @@ static Camera camera_of(const Search *search, const Stance *stance) {
     const Vector *look = search->wishes.look;
     Vector direction = look ? minus(*look, stance->eye) : heading(stance->bearing, stance->pitch);
     return camera_looking(stance->eye, direction, WIDE_ANGLE, search->aspect);
-}
-
-static bool is_within(const VfrBox *box, Vector point) {
-    VfrBox around = box_around(point, 0);
-    return vfr_boxes_touch(box, &around);
 }
 
 static double score_aim(const Search *search, const Camera *camera) {
@@ -141,30 +138,62 @@ bool find_viewpoint(const Scene *scene, Wishes wishes, double aspect, Camera *ca
     return best.score >= 0;
 }
 
-// Backs away until every piece fits, and then centres what it sees.
+// Looks as far along the passage as it can, since the marker's facing may meet a bend.
+bool view_along(const Scene *scene, const VfrMarker *stop, double aspect, Camera *camera) {
+    Vector facing = unit(VECTOR_OF(stop->facing)), spot = VECTOR_OF(stop->position), eye;
+    if (is_kind(stop, "mouth")) spot = moved(spot, cross(UP, right_of(facing)), -fmax(stop->size[0], 2));
+    double height = fmin(stop->size[2] / 2, EYE_HEIGHT);
+    if (!stand_under(scene, moved(spot, UP, height), 0, &eye) || fabs(eye.z - spot.z) > 2 * EYE_HEIGHT)
+        eye = moved(VECTOR_OF(stop->position), UP, height);
+    if (!scene_is_air(scene, eye)) {
+        Vector ahead = moved(eye, facing, 3);
+        return find_viewpoint(scene, (Wishes){.look = &ahead}, aspect, camera);
+    }
+    Vector sum = facing;
+    for (int i = -4; i <= 4; i++) {
+        Vector direction = unit(moved(facing, right_of(facing), 0.15 * i));
+        sum = moved(sum, direction, pow(fmin(scene_cast(scene, eye, direction).distance, 25), 2));
+    }
+    *camera = camera_looking(eye, sum, WIDE_ANGLE, aspect);
+    return true;
+}
+
+// Each side of the picture is a plane through the eye, which is pushed in until it touches the surface.
 Camera view_from_outside(const Scene *scene, const VfrBox *box, double aspect) {
     Vector size = box_size(box),
-           direction = heading(size.x >= size.y ? -0.45 : -1.1, scene->has_sky ? -0.5 : -0.75);
+           direction = heading(size.x >= size.y ? -0.45 : -1.1, scene->has_sky ? -0.5 : -0.8);
     Camera camera = camera_looking(box_centre(box), direction, 0.36, aspect);
-    double limits[4] = {-INFINITY, -INFINITY, -INFINITY, -INFINITY}, back[2], aside[2];
-    for (size_t i = 0; i < scene->pieces.count; i++) {
-        const Piece *piece = &scene->pieces.items[i];
-        for (size_t vertex = 0; vertex < piece->vertex_count; vertex += 7) {
-            if (!is_within(box, piece_position(piece, vertex))) continue;
-            Vector offset = minus(piece_position(piece, vertex), camera.eye);
-            for (int side = 0; side < 4; side++) {
-                double across = dot(offset, side / 2 ? camera.up : camera.right) * (side % 2 ? -1 : 1);
-                limits[side] =
-                    fmax(limits[side], across - 0.92 * camera.spread[side / 2] * dot(offset, camera.forward));
-            }
-        }
-    }
-    if (isinf(limits[0])) limits[0] = limits[1] = limits[2] = limits[3] = length(size);
+    Vector centre = camera.eye;
+    double back = 0;
     for (int k = 0; k < 2; k++) {
-        back[k] = (limits[2 * k] + limits[2 * k + 1]) / (2 * 0.92 * camera.spread[k]);
-        aside[k] = (limits[2 * k] - limits[2 * k + 1]) / 2;
+        double spread = 0.92 * camera.spread[k];
+        Vector across = k ? camera.up : camera.right;
+        Vector sides[3] = {moved(across, camera.forward, -spread), moved(across, camera.forward, spread)};
+        VfrBox span = scene_span(scene, box, centre, sides);
+        back = fmax(back, (span.high[0] - span.low[1]) / (2 * spread));
+        camera.eye = moved(camera.eye, across, (span.high[0] + span.low[1]) / 2);
     }
-    camera.eye = moved(moved(camera.eye, camera.right, aside[0]), camera.up, aside[1]);
-    camera.eye = moved(camera.eye, camera.forward, -fmax(back[0], back[1]));
+    camera.eye = moved(camera.eye, camera.forward, -back);
     return camera;
+}
+
+// The best spot is level, in full view, some way off and toward the middle of the picture.
+bool find_figure_spot(const Scene *scene, const Shot *shot, Vector *feet) {
+    enum { GRID = 48 };
+    const Camera *camera = &shot->camera;
+    double best = 0, wanted = fmax(0.9 * shot->distance, 6);
+    for (int i = 0; i < GRID * GRID; i++) {
+        Hit hit = scene_cast_to_front(scene, camera->eye, camera_ray(camera, i % GRID, i / GRID, GRID, GRID));
+        double aside = 2.0 * (i % GRID) / GRID - 1, off = log(hit.distance / wanted);
+        double merit = pow(fmax(hit.normal.z, 0), 8) * exp(-2 * off * off - 3 * aside * aside);
+        for (int part = 0; part < 9 && merit > best; part++) {
+            Vector body = moved(moved(hit.position, camera->right, 0.25 * (part % 3 - 1)), UP,
+                                0.25 + 0.77 * floor(part / 3.0));
+            Vector offset = minus(body, camera->eye);
+            if (!scene_is_air(scene, body)) merit = 0;
+            if (scene_cast_to_front(scene, camera->eye, unit(offset)).distance < length(offset)) merit /= 3;
+        }
+        if (merit > best) best = merit, *feet = hit.position;
+    }
+    return best > 0;
 }

@@ -17,7 +17,13 @@ typedef struct {
 // False if there is nowhere to stand.
 bool find_viewpoint(const Scene *scene, Wishes wishes, double aspect, Camera *camera);
 
+// From a passage's mouth or station. False if there is no air nearby.
+bool view_along(const Scene *scene, const VfrMarker *stop, double aspect, Camera *camera);
+
 // Sees the whole box from above one corner.
 Camera view_from_outside(const Scene *scene, const VfrBox *box, double aspect);
+
+// False if no floor in view has room for a person.
+bool find_figure_spot(const Scene *scene, const Shot *shot, Vector *feet);
 
 #endif

@@ -121,7 +121,12 @@
     X(SYSTEM, 402, "the system refused something", \
       "An output could not be written, or memory ran out. An earlier output is left as it was.", NULL, NULL) \
     X(QUERY, 403, "a query is malformed", \
-      "`vfrc query` reads one point a line: three numbers in metres, separated by spaces.", NULL, NULL)
+      "`vfrc query` reads one point a line: three numbers in metres, separated by spaces.", NULL, NULL) \
+    X(VIEW, 404, "a picture cannot show what was asked", \
+      "`vfrc render` needs a surface to draw, air for the camera, and a place of the name that --at " \
+      "gives.\n" \
+      "--view plan shows the places and their names.", \
+      NULL, NULL)
 
 typedef enum {
 #define X(name, number, title, explanation, wrong, right) E_##name = (number),

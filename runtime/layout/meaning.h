@@ -19,7 +19,8 @@ typedef struct {
 // The standard library makes these kinds:
 //   chamber, junction  the middle of the floor; `size` is the full extent
 //   mouth, station     the floor of a passage at its ends, and at a quarter, half and three quarters
-//                      of its length; `facing` is along it, inward at a mouth; `size` is width, 0, height
+//                      of its length; `facing` is along it, inward at a mouth; `size` is width, 0, height;
+//                      `tag` is from, quarter, half, three_quarters or to
 //   arm                a passage or shaft where it ends at a place; `facing` is away from the place
 //   shaft, entrance    the top of a shaft; where a cave meets the open air
 //   sky                the ground, where the world has open air above; `size` is what is worth seeing
