@@ -1,16 +1,14 @@
 pkg_check_modules(CJSON REQUIRED IMPORTED_TARGET GLOBAL libcjson)
 
+include(${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
+
 add_subdirectory(export)
 add_subdirectory(jit)
 
 file(GLOB library_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/stdlib/*.cave)
-set(embed ${PROJECT_SOURCE_DIR}/cmake/embed_library.cmake)
-add_custom_command(
-  OUTPUT standard_library.c
-  COMMAND ${CMAKE_COMMAND} "-DFILES=${library_files}" -DOUTPUT=standard_library.c -P ${embed}
-  DEPENDS ${library_files} ${embed}
-  VERBATIM
-)
+file(GLOB example_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/*.cave)
+vfr_embed(standard_library ${library_files})
+vfr_embed(templates ${example_files})
 
 # From a recipe to a .vfr, with no LLVM.
 add_library(vfr_compiler STATIC
@@ -39,10 +37,12 @@ add_executable(vfrc
   cli/inspect.c
   cli/job.c
   cli/main.c
+  cli/new.c
   cli/options.c
   cli/query.c
   cli/render.c
   cli/report.c
+  ${CMAKE_CURRENT_BINARY_DIR}/templates.c
 )
 target_compile_definitions(vfrc PRIVATE VFR_VERSION="${PROJECT_VERSION}")
 target_link_libraries(vfrc PRIVATE vfr_compiler vfr_export vfr_output_file vfr_jit PkgConfig::CJSON)

@@ -47,6 +47,7 @@ void report_outcome(Job *job, bool done);
 double clock_ms(bool of_processor); // processor time is the whole process's, from its start
 
 // The commands.
+bool run_new(Job *job);
 bool run_check(Job *job);
 bool run_emit(Job *job);
 bool run_bench(Job *job);

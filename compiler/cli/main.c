@@ -6,6 +6,8 @@
 enum { ON_RECIPE = TAKES_RECIPE | TAKES_JSON, MESHES = ON_RECIPE | TAKES_BACK_END | TAKES_SELECTION };
 
 static const Command commands[] = {
+    {"new", "[FILE]", "Start a recipe from a template",
+     "With no file, lists the templates. It never replaces a file.", TAKES_TEMPLATE, run_new},
     {"check", "RECIPE", "Check a recipe's types, units and requirements",
      "A .vfr is accepted wherever a recipe is.", ON_RECIPE, run_check},
     {"emit", "RECIPE -o FILE", "Write a mesh, or the compiled recipe",

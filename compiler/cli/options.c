@@ -15,6 +15,7 @@ static const char *const stage_names[] = {"ir", "layout", "llvm", "asm", NULL};
 static const char *const view_names[] = {"inside", "outside", "plan", "section", "passage", NULL};
 
 typedef enum {
+    TEMPLATE,
     DEFINE,
     SEED,
     CELL,
@@ -45,6 +46,7 @@ static const struct {
     unsigned set;
     const char *value, *help;
 } table[] = {
+    [TEMPLATE] = {"template", 0, TAKES_TEMPLATE, "NAME", "Start from this example; first_cave unless set"},
     [DEFINE] = {"define", 'D', TAKES_RECIPE, "NAME=VALUE", "Set a `param`, as in -D depth=3m"},
     [SEED] = {"seed", 0, TAKES_RECIPE, "N", "Use this seed: a whole number, 0 or more"},
     [CELL] = {"cell", 0, TAKES_RECIPE, "LENGTH", "Use this lattice spacing, with its unit, as in 50cm"},
@@ -187,7 +189,7 @@ static bool parse_shard(const char *text, VfrSelection *selection) {
            parse_count(slash + 1, (unsigned)shard, UINT32_MAX, &selection->shard_count);
 }
 
-static bool has_ending(const char *path, const char *wanted) {
+bool has_ending(const char *path, const char *wanted) {
     const char *ending = strrchr(path, '.');
     return ending && !strcasecmp(ending, wanted);
 }
@@ -226,6 +228,7 @@ static bool apply_option(Options *options, OptionId id, const char *value, Arena
         if (options->command->takes & TAKES_PICTURE) return has_ending(value, ".png");
         return is_module_path(value) || mesh_format_of(value, &format);
     case VIEW: return parse_choice(value, view_names, &options->picture.view);
+    case TEMPLATE: options->template = value; return true;
     case AT: options->picture.place = value; return true;
     case CAMERA: options->picture.has_camera = true; return parse_point(value, options->picture.camera);
     case LOOK: options->picture.has_look = true; return parse_point(value, options->picture.look);

@@ -18,6 +18,7 @@ enum {
     TAKES_RUNS = 1 << 5,
     TAKES_STAGE = 1 << 6,
     TAKES_PICTURE = 1 << 7,
+    TAKES_TEMPLATE = 1 << 8,
 };
 
 typedef enum { BACK_END_JIT, BACK_END_INTERPRETER, BACK_END_REFERENCE } BackEnd;
@@ -35,7 +36,7 @@ typedef struct {
 
 typedef struct {
     const Command *command;
-    const char *operand, *output, *dependency_file;
+    const char *operand, *output, *dependency_file, *template;
     LIST(const char *) assignments;
     VfrOverrides overrides;
     VfrSelection selection;
@@ -47,6 +48,7 @@ typedef struct {
     bool json, no_cache;
 } Options;
 
+bool has_ending(const char *path, const char *ending); // in either case
 bool is_module_path(const char *path);
 
 // Returns -1 if the command is to run, or else the status to exit with, having printed help or the fault.

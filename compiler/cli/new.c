@@ -1,0 +1,56 @@
+// vfrc new: starts a recipe as a copy of one of the examples, which are built in.
+#include "compiler/cli/job.h"
+#include "compiler/export/output_file.h"
+
+#include <sys/stat.h>
+
+extern const SourceText templates[];
+extern const size_t templates_count;
+
+static const char *name_of(Arena *arena, const SourceText *template) {
+    const char *name = strrchr(template->path, '/') + 1;
+    return arena_copy(arena, name, strcspn(name, "."));
+}
+
+// Each example opens with a comment that says what it is.
+static bool list_templates(Arena *arena) {
+    puts("usage: vfrc new FILE [--template NAME]\n");
+    for (size_t i = 0; i < templates_count; i++) {
+        const char *comment = templates[i].text + strspn(templates[i].text, "/ ");
+        printf("  %-14s %.*s\n", name_of(arena, &templates[i]), (int)strcspn(comment, "\r\n"), comment);
+    }
+    return true;
+}
+
+static const SourceText *find_template(Job *job) {
+    Arena *arena = &job->session.arena;
+    Suggestion suggestion = {.word = job->options.template ? job->options.template : "first_cave"};
+    for (size_t i = 0; i < templates_count; i++) {
+        const char *name = name_of(arena, &templates[i]);
+        if (!strcmp(name, suggestion.word)) return &templates[i];
+        suggestion_consider(&suggestion, name);
+    }
+    diagnose(&job->session.diagnostics, E_UNKNOWN_NAME, (Span){0}, "there is no template `%s`",
+             suggestion.word)
+        ->note = suggestion.best ? arena_format(arena, "did you mean `%s`?", suggestion.best)
+                                 : "`vfrc new` lists them";
+    return NULL;
+}
+
+bool run_new(Job *job) {
+    Arena *arena = &job->session.arena;
+    const char *path = job->options.operand;
+    if (!path) return list_templates(arena);
+    const SourceText *template = find_template(job);
+    if (!template) return false;
+    if (!has_ending(path, ".cave")) path = arena_format(arena, "%s.cave", path);
+    VfrError error;
+    struct stat existing;
+    bool done = lstat(path, &existing) == 0
+                    ? output_file_fail(path, VFR_ERROR_SYSTEM, "it exists already", &error)
+                    : output_file_replace(path, template->text, template->length, &error);
+    if (!done) return job_fail(job, &error);
+    printf("Wrote %s. `vfrc render` makes a picture of it, and `vfrc emit` a mesh.\n",
+           printable_text(arena, path, strlen(path)));
+    return true;
+}
