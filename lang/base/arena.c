@@ -16,7 +16,7 @@ void *arena_allocate(Arena *arena, size_t size) {
     size_t words = size / sizeof(double) + (size % sizeof(double) || !size);
     if (words > arena->left) {
         arena->left = words > BLOCK_BYTES / sizeof(double) ? words : BLOCK_BYTES / sizeof(double);
-        struct ArenaBlock *block = calloc(arena->left + 1, sizeof(double));
+        struct ArenaBlock *block = calloc(1, sizeof *block + arena->left * sizeof *block->words);
         if (!block) {
             fputs("error: out of memory\n", stderr);
             exit(1);

@@ -147,9 +147,9 @@ static const Expr *random_value(const Use *use) {
     const Expr *draws[] = {draw(use), draw(use), draw(use)};
     int size = low->type->size;
     const Expr *fraction =
-        size == 1
-            ? draws[0]
-            : node_of(use, EXPR_VECTOR, type_quantity(&checker->types, DIMENSIONLESS, size), draws, size);
+        size == 1 ? draws[0]
+                  : make(checker, EXPR_VECTOR, type_quantity(&checker->types, DIMENSIONLESS, size), use->span,
+                         draws, size);
     const Expr *offset =
         operate(use, OPERATOR_MULTIPLY, operate(use, OPERATOR_SUBTRACT, high, low), fraction);
     return make_block(checker, CHILDREN(store, operate(use, OPERATOR_ADD, low, offset)));

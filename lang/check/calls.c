@@ -48,7 +48,7 @@ static int parameter_index(const Call *call, Name name) {
 // makes no sense otherwise.
 static bool starts_with_point(const Call *call, const Argument *arguments, size_t count) {
     const Node *parameter = first_parameter(call->definition->node);
-    if (call->definition->node->detail != DEFINES_SHAPE || !count || arguments[0].node->name) return false;
+    if (call->definition->node->detail != DEFINES_SHAPE || arguments[0].node->name) return false;
     size_t unnamed = 0;
     while (unnamed < count && !arguments[unnamed].node->name) unnamed++;
     for (size_t i = unnamed; i < count; i++)
@@ -107,7 +107,7 @@ static void match_arguments(Call *call, const Node *first) {
         Argument argument = {node, check_expression(checker, call->scope, node->first)};
         APPEND(checker->arena, arguments, argument);
     }
-    size_t start = starts_with_point(call, arguments.items, arguments.count);
+    size_t start = arguments.count && starts_with_point(call, arguments.items, arguments.count);
     if (start) call->point = arguments.items[0].value;
     bool follows_named = false;
     for (size_t i = start; i < arguments.count; i++) {
@@ -191,7 +191,7 @@ static const Expr *finish_call(Call *call) {
 
 static Call start_call(Checker *checker, Scope *scope, Binding *definition, Span span) {
     Call call = {checker, scope, definition, .span = span};
-    EACH_NODE(parameter, first_parameter(definition->node)) call.count++;
+    call.count = count_parameters(definition->node);
     call.values = NEW_ARRAY(checker->arena, const Expr *, call.count);
     checker->steps_left -= (int64_t)call.count;
     return call;

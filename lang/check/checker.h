@@ -133,6 +133,7 @@ const Expr *place_definition(Checker *checker, Scope *scope, Binding *definition
                              Name key);
 const Function *instantiate(Checker *checker, Binding *definition, const Type *const *types);
 void check_unused_definition(Checker *checker, Binding *definition);
+size_t count_parameters(const Node *definition);
 bool is_generic(Checker *checker, const Binding *definition);
 const Node *first_parameter(const Node *definition); // after a shape's point
 const Expr *refuse_group_call(Checker *checker, const Node *callee);

@@ -7,6 +7,12 @@ const Node *first_parameter(const Node *definition) {
     return first && definition->detail == DEFINES_SHAPE ? first->next : first;
 }
 
+size_t count_parameters(const Node *definition) {
+    size_t count = 0;
+    EACH_NODE(parameter, first_parameter(definition)) count++;
+    return count;
+}
+
 static Scope *open_function(Checker *checker, const Binding *definition, const Node *point,
                             const Type *point_type, const Type *const *types) {
     Function *function = NEW(checker->arena, Function);
@@ -87,8 +93,7 @@ static const Function *check_definition(Checker *checker, const Binding *definit
 }
 
 const Function *instantiate(Checker *checker, Binding *definition, const Type *const *types) {
-    size_t count = 0;
-    EACH_NODE(parameter, first_parameter(definition->node)) count++;
+    size_t count = count_parameters(definition->node);
     const void **key = NEW_ARRAY(checker->arena, const void *, count + 1);
     for (size_t i = 0; i < count; i++) key[i] = types[i];
     key[count] = definition;
@@ -117,17 +122,18 @@ bool is_generic(Checker *checker, const Binding *definition) {
 // Parameters that could have many types get the error type, which leaves their uses unjudged.
 void check_unused_definition(Checker *checker, Binding *definition) {
     if (definition->is_visited) return;
-    LIST(const Type *) types = {0};
+    const Type **types = NEW_ARRAY(checker->arena, const Type *, count_parameters(definition->node)),
+               **next = types;
     Scope *defaults = scope_open(checker, definition->scope, NEW(checker->arena, Function));
     definition->state = BINDING_CHECKING;
     EACH_NODE(parameter, first_parameter(definition->node)) {
         const Type *pattern = check_annotation(checker, definition->scope, parameter->first->next);
-        APPEND(checker->arena, types, is_concrete(pattern) ? pattern : checker->error);
+        *next = is_concrete(pattern) ? pattern : checker->error;
         if (parameter->first->kind != NODE_ABSENT)
             coerce(checker, check_expression(checker, defaults, parameter->first), pattern, "",
                    parameter->name);
-        scope_bind(checker, defaults, parameter, types.items[types.count - 1], 0);
+        scope_bind(checker, defaults, parameter, *next++, 0);
     }
-    instantiate(checker, definition, types.items);
+    instantiate(checker, definition, types);
     definition->state = BINDING_DONE;
 }

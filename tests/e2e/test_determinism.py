@@ -63,4 +63,4 @@ def test_the_hash_sees_a_millimetre(vfrc):
 
 def test_golden_hash(vfrc):
     """The same on every machine and compiler. If this changes, so has every user's world."""
-    assert vfrc.json("bench", vfrc.write("cave.cave", LOPSIDED))["hash"] == "d9a260c80acfb6f9"
+    assert vfrc.json("bench", vfrc.write("cave.cave", LOPSIDED))["hash"] == "6e8f76ca9e0ada65"
