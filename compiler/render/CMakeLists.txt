@@ -18,6 +18,7 @@ add_library(vfr_pictures MODULE
   lettering.c
   lighting.c
   meshes.c
+  model.c
   offscreen.c
   picture.c
   piece.c

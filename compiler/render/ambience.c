@@ -28,16 +28,17 @@ static Vector direct_light(const Gathering *gathering, const Hit *hit, uint64_t 
     }
     if (!(shot->sun.x > 0)) return light;
     double facing = dot(hit->normal, shot->to_sun);
-    if (facing > 0 && is_open_toward(scene, shot, start, shot->to_sun))
+    if (facing > 0 && scene_is_clear(scene, start, shot->to_sun, INFINITY))
         light = moved(light, shot->sun, facing);
     Vector direction = unit(plus(hit->normal, draw_direction(state)));
-    return direction.z > 0 && is_open_toward(scene, shot, start, direction) ? plus(light, shot->sky) : light;
+    return direction.z > 0 && scene_is_clear(scene, start, direction, INFINITY) ? plus(light, shot->sky)
+                                                                                : light;
 }
 
 // A ray that leaves downward has met the end of the mesh: ground outdoors, and more cave indoors.
 static Vector light_from(const Gathering *gathering, Vector start, Vector direction, uint64_t *state) {
     const Shot *shot = gathering->shot;
-    Hit hit = (shot->is_cutaway ? scene_cast_to_front : scene_cast)(gathering->scene, start, direction);
+    Hit hit = scene_cast(gathering->scene, start, direction);
     if (isinf(hit.distance)) return scaled(shot->sky, direction.z > 0 ? 1 : 0.5 * shot->daylight);
     if (hit.is_from_rock) return (Vector){0};
     return scaled(tinted(hit.albedo, direct_light(gathering, &hit, state)), bounce_strength);
@@ -50,7 +51,7 @@ static void gather_row(void *context, int row) {
     uint64_t state = (uint64_t)row << 32;
     for (int column = 0, i = row * ambience->columns; column < ambience->columns; column++, i++) {
         Vector ray = camera_ray(camera, column, row, ambience->columns, ambience->rows);
-        Hit point = gathering->points[i] = scene_cast_to_front(gathering->scene, camera->eye, ray);
+        Hit point = gathering->points[i] = scene_cast(gathering->scene, camera->eye, ray);
         if (isinf(point.distance)) continue;
         // Points spread evenly over a sphere that rests on the surface give cosine-weighted directions.
         double turn = draw(&state), rise = draw(&state);

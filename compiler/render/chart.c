@@ -6,7 +6,7 @@
 enum { MOST_HITS = 64, MOST_SAMPLES = 4000000 };
 
 // A section's BEYOND is cave that the cut misses; a plan's is the ground outdoors.
-typedef enum { SOLID, BEYOND, OPEN } Ground;
+typedef enum { SOLID, BEYOND, OPEN, UNMAPPED } Ground;
 
 typedef struct {
     float colour[3], level; // sRGB, and the height of the floor on a plan
@@ -28,19 +28,38 @@ typedef struct {
 } Drawing;
 
 static const Vector paper = {0.98, 0.972, 0.95}, ink = {0.1, 0.09, 0.08}, cut_rock = {0.78, 0.75, 0.70};
+static const Vector high_floor = {1.22, 1.08, 0.8}, middle_floor = {1.06, 1.1, 0.95},
+                    low_floor = {0.85, 1.04, 1.22};
 
 // Shells overlap where formations grow from the rock, so air is where the ray is inside the fewest.
+// A ray that meets no rock face gives no gaps, though it may be all in air.
 static int find_gaps(const Scene *scene, Vector from, Vector direction, Gap gaps[MOST_HITS]) {
     int count = 0, inside = 0, fewest = 0;
     Hit hit = scene_cast(scene, from, direction);
-    if (isinf(hit.distance)) return 0;
+    bool meets_lattice = false;
     for (double start = -INFINITY;; hit = scene_cast_past(scene, from, direction, &hit)) {
         if (inside < fewest) fewest = inside, count = 0;
         if (inside == fewest && !hit.is_from_rock && count < MOST_HITS) gaps[count++] = (Gap){start, hit};
-        if (isinf(hit.distance)) return count;
+        if (isinf(hit.distance)) return meets_lattice ? count : 0;
+        meets_lattice |= !hit.is_thin;
         inside += hit.is_from_rock ? -1 : 1;
         start = hit.distance;
     }
+}
+
+// The ground under an island or a ledge has a roof, but is no cave.
+static bool is_outdoors(const Scene *scene, Vector point) {
+    if (!scene->has_sky) return false;
+    for (int i = 0; i < 9; i++)
+        if (scene_is_clear(scene, point, i ? heading(i * M_PI / 4, i % 2 ? 0.2 : 0.7) : UP, INFINITY))
+            return true;
+    return false;
+}
+
+static bool is_under_rock(const Scene *scene, Vector point) {
+    Hit hit = scene_cast(scene, point, UP);
+    while (hit.is_thin) hit = scene_cast_past(scene, point, UP, &hit);
+    return hit.is_from_rock;
 }
 
 static Mark mark_of(Ground ground, Vector colour, double level) {
@@ -58,52 +77,55 @@ static double relief(const Chart *chart, Vector normal) {
 
 static Vector pale_albedo(const Hit *hit) {
     Vector albedo = hit->albedo;
-    return between((Vector){sqrt(albedo.x), sqrt(albedo.y), sqrt(albedo.z)}, paper, 0.45);
+    return between((Vector){sqrt(albedo.x), sqrt(albedo.y), sqrt(albedo.z)}, paper, 0.58);
 }
 
 // Where cave lies over cave, the plan shows the taller. Floors turn from buff to blue with depth.
-static Mark mark_plan(const Drawing *drawing, Vector from, const Gap *gaps, int count) {
+static Mark mark_plan(const Drawing *drawing, const Gap *gaps, int count) {
     const Scene *scene = drawing->scene;
     const Hit *floor = NULL, *outdoors = NULL;
-    double tallest = 0;
+    const Chart *chart = drawing->chart;
+    double tallest = scene->has_sky ? 0.5 : 0; // which leaves out the notches in cliffs
     for (const Gap *gap = gaps; gap < gaps + count && isfinite(gap->end.distance); gap++) {
+        double height = gap->end.distance - gap->start;
         if (isinf(gap->start) && scene->has_sky)
             outdoors = &gap->end;
-        else if (gap->end.distance - gap->start > tallest)
-            tallest = gap->end.distance - gap->start, floor = &gap->end;
+        else if (height > tallest && !is_outdoors(scene, moved(gap->end.position, UP, fmin(height / 2, 1))))
+            tallest = height, floor = &gap->end;
     }
     if (floor) {
-        double depth = (scene->box.high[2] - floor->position.z) / (box_size(&scene->box).z + 1);
-        Vector tint = between((Vector){1.12, 1.04, 0.86}, (Vector){0.88, 0.98, 1.08}, depth);
-        return mark_of(OPEN, scaled(tinted(pale_albedo(floor), tint), relief(drawing->chart, floor->normal)),
-                       from.z - floor->distance);
+        double depth =
+            clamp((chart->levels[1] - floor->position.z) / (chart->levels[1] - chart->levels[0]), 0, 1);
+        Vector tint = depth < 0.5 ? between(high_floor, middle_floor, 2 * depth)
+                                  : between(middle_floor, low_floor, 2 * depth - 1);
+        return mark_of(OPEN, scaled(tinted(pale_albedo(floor), tint), relief(chart, floor->normal)),
+                       floor->position.z);
     }
     if (!outdoors) return mark_of(SOLID, paper, 0);
     Vector colour =
-        between(scaled(pale_albedo(outdoors), relief(drawing->chart, outdoors->normal)), paper, 0.6);
+        between(scaled(pale_albedo(outdoors), relief(drawing->chart, outdoors->normal)), paper, 0.68);
     return mark_of(BEYOND, colour, outdoors->position.z);
 }
 
 static Mark mark_section(const Drawing *drawing, Vector from, Vector direction, double cut, const Gap *gaps,
                          int count) {
     const Scene *scene = drawing->scene;
+    Vector point = moved(from, direction, cut);
+    if (scene->has_sky && !is_within(&scene->box, (Vector){point.x, point.y, scene->box.low[2]}))
+        return mark_of(UNMAPPED, paper, 0);
     Ground ground = SOLID;
     for (const Gap *gap = gaps; gap < gaps + count; gap++) {
         const Hit *wall = &gap->end;
         if (gap->start <= cut && cut < wall->distance) {
             if (isinf(wall->distance)) return mark_of(OPEN, paper, 0);
-            Vector colour = scaled(pale_albedo(wall), 1.05 * relief(drawing->chart, wall->normal));
-            return mark_of(OPEN, between(colour, paper, 0.3 + 0.45 * (1 - exp((cut - wall->distance) / 25))),
+            Vector colour = scaled(tinted(pale_albedo(wall), (Vector){1.12, 1.07, 0.98}),
+                                   relief(drawing->chart, wall->normal));
+            return mark_of(OPEN, between(colour, paper, 0.1 + 0.5 * (1 - exp((cut - wall->distance) / 25))),
                            0);
         }
-        double middle = (gap->start + wall->distance) / 2;
-        if (isfinite(middle) &&
-            !(scene->has_sky && scene_is_clear(scene, moved(from, direction, middle), UP, INFINITY)))
-            ground = BEYOND;
+        if (isfinite(wall->distance - gap->start)) ground = BEYOND;
     }
-    // A ray that meets nothing is all in rock or all in air.
-    if (!count && scene->has_sky && !scene_cast(scene, moved(from, direction, cut), UP).is_from_rock)
-        return mark_of(OPEN, paper, 0);
+    if (!count && scene->has_sky && !is_under_rock(scene, point)) return mark_of(OPEN, paper, 0);
     return mark_of(ground, ground == BEYOND ? between(cut_rock, paper, 0.3) : cut_rock, 0);
 }
 
@@ -121,7 +143,7 @@ static void mark_row(void *context, int row) {
         Gap gaps[MOST_HITS];
         int count = find_gaps(drawing->scene, from, direction, gaps);
         drawing->marks[row * drawing->columns + column] =
-            chart->is_plan ? mark_plan(drawing, from, gaps, count)
+            chart->is_plan ? mark_plan(drawing, gaps, count)
                            : mark_section(drawing, from, direction, back, gaps, count);
     }
 }
@@ -135,6 +157,7 @@ static const Mark *mark_at(const Drawing *drawing, int column, int row) {
 static double ink_at(const Drawing *drawing, int column, int row) {
     const Chart *chart = drawing->chart;
     const Mark *mark = mark_at(drawing, column, row);
+    if (mark->ground == UNMAPPED) return 0;
     int pen = (int)clamp(drawing->samples * fmin(chart->width, chart->height) / 420, 2, 8);
     double weight = 0, drop = 0.3 + 4 / (chart->pixels_per_metre * drawing->samples);
     for (int i = 0; i < 9; i++) {

@@ -11,6 +11,7 @@ typedef struct {
     double pixels_per_metre;
     int width, height;
     bool is_plan;
+    double levels[2];        // of the lowest and highest floors, between which a plan's tint runs
     double contour_interval; // in metres, on a plan
 } Chart;
 

@@ -32,11 +32,6 @@ double lamp_strength(const Scene *scene, const Lamp *lamp, const Hit *hit) {
     return facing / (range * range + lamp->softness * lamp->softness);
 }
 
-bool is_open_toward(const Scene *scene, const Shot *shot, Vector point, Vector direction) {
-    if (shot->is_cutaway) return isinf(scene_cast_to_front(scene, point, direction).distance);
-    return scene_is_clear(scene, point, direction, INFINITY);
-}
-
 static int by_size(const void *a, const void *b) {
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
@@ -50,7 +45,7 @@ static double percentile(const double *values, int count, int percent) {
 
 static Hit look(const Set *set, int column, int row, int columns, int rows) {
     const Camera *camera = &set->shot.camera;
-    return scene_cast_to_front(set->scene, camera->eye, camera_ray(camera, column, row, columns, rows));
+    return scene_cast(set->scene, camera->eye, camera_ray(camera, column, row, columns, rows));
 }
 
 static void sample_view(Set *set) {
@@ -77,8 +72,7 @@ static double sky_share(Set *set) {
     double open = 0;
     for (int i = 0; i < 8 * set->count; i++) {
         Vector direction = unit(plus(UP, draw_direction(&set->state)));
-        open +=
-            is_open_toward(set->scene, &set->shot, scene_lift(set->scene, &set->samples[i / 8]), direction);
+        open += scene_is_clear(set->scene, scene_lift(set->scene, &set->samples[i / 8]), direction, INFINITY);
     }
     return set->count ? open / (8 * set->count) : 1;
 }
@@ -88,13 +82,13 @@ static void place_sun(Set *set) {
     Shot *shot = &set->shot;
     double best = -1, view = atan2(shot->camera.forward.x, shot->camera.forward.y);
     for (int i = 0; i < 48; i++) {
-        double turn = (i % 16 + 0.5) * M_PI / 8, pitch = 0.55 + 0.3 * (i >> 4), lit = 0;
+        double turn = (i % 16 + 0.5) * M_PI / 8, pitch = 0.45 + 0.35 * (i >> 4), lit = 0;
         Vector to_sun = heading(view + turn, pitch);
         for (int j = 0; j < set->count; j++)
             lit += dot(set->samples[j].normal, to_sun) > 0.1 &&
-                   is_open_toward(set->scene, shot, scene_lift(set->scene, &set->samples[j]), to_sun);
+                   scene_is_clear(set->scene, scene_lift(set->scene, &set->samples[j]), to_sun, INFINITY);
         double score =
-            (fmin(lit, 0.65 * set->count) + 1) * (2 + fabs(sin(turn)) - 0.3 * cos(turn) - 0.5 * pitch);
+            (fmin(lit, 0.65 * set->count) + 1) * (2 + fabs(sin(turn)) - 0.1 * cos(turn) - 0.5 * pitch);
         if (score > best) best = score, shot->to_sun = to_sun;
     }
     shot->sun = sun_colour;

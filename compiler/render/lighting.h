@@ -11,7 +11,4 @@ Shot light_view(const Scene *scene, const Camera *camera, bool is_cutaway);
 // The share of a lamp's colour that falls on a surface, shadows counted.
 double lamp_strength(const Scene *scene, const Lamp *lamp, const Hit *hit);
 
-// Whether light from far off in this direction comes to a point.
-bool is_open_toward(const Scene *scene, const Shot *shot, Vector point, Vector direction);
-
 #endif

@@ -3,6 +3,7 @@
 #include "compiler/render/picture.h"
 
 #include "compiler/render/lettering.h"
+#include "compiler/render/model.h"
 #include "compiler/render/places.h"
 #include "compiler/render/studio.h"
 #include "compiler/render/survey.h"
@@ -141,13 +142,21 @@ static bool draw_inside(Darkroom *room, Panel *panel) {
 
 static bool draw_outside(Darkroom *room, Panel *panel) {
     const PictureOptions *options = room->options;
-    const Scene *scene = &room->scene;
+    Scene *scene = &room->scene;
     VfrBox box = options->place ? place_box(layout_of(room), options->place) : scene->box;
     Vector eye = VECTOR_OF(options->camera),
            look = options->has_look ? VECTOR_OF(options->look) : box_centre(&box);
-    Camera camera = options->has_camera ? camera_looking(eye, minus(look, eye), 0.6, aspect_of(panel))
-                                        : view_from_outside(scene, &box, aspect_of(panel));
-    return photograph(room, panel, camera, !scene->has_sky || !scene_is_air(scene, camera.eye));
+    // A place in a world with a sky is cut open too, unless it is outdoors.
+    const VfrMarker *chief = chief_marker(layout_of(room), options->place);
+    bool is_cutaway = !scene->has_sky || (options->has_camera && !scene_is_air(scene, eye)) ||
+                      (options->place && !is_kind(chief, "sky") && !is_kind(chief, "entrance"));
+    if (!is_cutaway && !add_plinth(scene, room->error)) return false;
+    if (!options->place) box = scene->box;
+    Camera camera = options->has_camera
+                        ? camera_looking(eye, minus(look, eye), 0.6, aspect_of(panel))
+                        : view_from_outside(scene, &box, is_cutaway ? 0.85 : 0.45, aspect_of(panel));
+    return (!is_cutaway || cut_away(scene, camera.eye, room->error)) &&
+           photograph(room, panel, camera, is_cutaway);
 }
 
 static bool draw_view(Darkroom *room, const uint64_t *seed) {

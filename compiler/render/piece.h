@@ -20,6 +20,7 @@ typedef struct {
     PieceVertex *vertices;
     uint32_t *indices;
     size_t vertex_count, triangle_count;
+    size_t lattice_triangle_count; // the rest are thin formations, whose roots lie within the rock
 } Piece;
 
 // Both are false if memory runs out, and then leave nothing to free.

@@ -183,7 +183,7 @@ bool renderer_draw(Renderer *renderer, const Shot *shot, Frame frame, VfrError *
 
     begin_pass(renderer, SURFACES, NORMALS, DEPTHS, width, height);
     glClear(GL_DEPTH_BUFFER_BIT | GL_COLOR_BUFFER_BIT);
-    glEnable(GL_CULL_FACE);
+    if (!shot->is_cutaway) glEnable(GL_CULL_FACE);
     meshes_draw(&renderer->meshes, &renderer->view);
     glDisable(GL_CULL_FACE);
     glDisable(GL_DEPTH_TEST);

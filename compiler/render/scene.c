@@ -26,17 +26,21 @@ static bool too_large(const Scene *scene, VfrError *error) {
     return false;
 }
 
+bool scene_add(Scene *scene, Piece *piece, VfrError *error) {
+    vfr_box_include(&scene->box, &piece->box);
+    if (VFR_PUSH(&c_library, scene->pieces, *piece)) return true;
+    piece_free(piece);
+    return VFR_FAIL_MEMORY(error);
+}
+
 static bool add_tile(void *context, const VfrTileMesh *tile, VfrError *error) {
     Scene *scene = context;
     if (!tile->triangle_count) return true;
     if ((scene->triangle_count += tile->triangle_count) > MAX_TRIANGLES) return too_large(scene, error);
-    if (!VFR_RESERVE(&c_library, scene->pieces, scene->pieces.count + 1)) return VFR_FAIL_MEMORY(error);
-    Piece *piece = &scene->pieces.items[scene->pieces.count];
-    if (!piece_from_tile(piece, scene->origin, tile, scene->world->layout.materials.items))
-        return VFR_FAIL_MEMORY(error);
-    scene->pieces.count++;
-    vfr_box_include(&scene->box, &piece->box);
-    return true;
+    Piece piece;
+    return (piece_from_tile(&piece, scene->origin, tile, scene->world->layout.materials.items) ||
+            VFR_FAIL_MEMORY(error)) &&
+           scene_add(scene, &piece, error);
 }
 
 // Takes the widest box around the focus whose tiles are few enough.
@@ -55,11 +59,12 @@ static bool plan_around(VfrPlan *plan, const VfrWorld *world, const VfrBox *regi
     return true;
 }
 
-static bool index_pieces(Scene *scene, VfrError *error) {
+bool scene_index(Scene *scene, VfrError *error) {
     char settings[32];
     snprintf(settings, sizeof settings, "threads=%u", vfr_pool_size(scene->pool));
-    if (!(scene->device = rtcNewDevice(settings)))
+    if (!scene->device && !(scene->device = rtcNewDevice(settings)))
         return VFR_FAIL(error, VFR_ERROR_SYSTEM, "Embree cannot start");
+    if (scene->rays) rtcReleaseScene(scene->rays);
     scene->rays = rtcNewScene(scene->device);
     rtcSetSceneFlags(scene->rays, RTC_SCENE_FLAG_ROBUST);
     rtcSetSceneBuildQuality(scene->rays, RTC_BUILD_QUALITY_LOW);
@@ -98,7 +103,7 @@ bool scene_load(Scene *scene, const VfrWorld *world, VfrPool *pool, Selection se
     bool done = plan_selection(&plan, world, selection, error);
     scene->origin = box_centre(&plan.box);
     done = done && (plan.tiles.count <= MAX_TILES || too_large(scene, error)) &&
-           vfr_bake(world, &plan, pool, add_tile, scene, &report, error) && index_pieces(scene, error);
+           vfr_bake(world, &plan, pool, add_tile, scene, &report, error) && scene_index(scene, error);
     vfr_plan_free(&plan, world);
     return done;
 }
@@ -130,6 +135,7 @@ static Hit cast_beyond(const Scene *scene, Vector from, Vector direction, double
     const Piece *piece = &scene->pieces.items[found->geomID];
     Hit hit = {query.ray.tfar, moved(from, direction, query.ray.tfar),
                .is_from_rock = dot((Vector){found->Ng_x, found->Ng_y, found->Ng_z}, direction) > 0};
+    hit.is_thin = found->primID >= piece->lattice_triangle_count;
     double weights[3] = {1 - found->u - found->v, found->u, found->v};
     for (int corner = 0; corner < 3; corner++) {
         uint32_t vertex = piece->indices[3 * found->primID + corner];
@@ -146,12 +152,6 @@ Hit scene_cast(const Scene *scene, Vector from, Vector direction) {
 
 Hit scene_cast_past(const Scene *scene, Vector from, Vector direction, const Hit *last) {
     return cast_beyond(scene, from, direction, last->distance * 1.000001 + 1e-6);
-}
-
-Hit scene_cast_to_front(const Scene *scene, Vector from, Vector direction) {
-    Hit hit = scene_cast(scene, from, direction);
-    while (hit.is_from_rock) hit = scene_cast_past(scene, from, direction, &hit);
-    return hit;
 }
 
 bool scene_is_clear(const Scene *scene, Vector from, Vector direction, double distance) {

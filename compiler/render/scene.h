@@ -29,18 +29,22 @@ typedef struct {
 bool scene_load(Scene *scene, const VfrWorld *world, VfrPool *pool, Selection selection, VfrError *error);
 void scene_free(Scene *scene);
 
+// Takes the piece over, even on failure.
+bool scene_add(Scene *scene, Piece *piece, VfrError *error);
+// Rays see changes to the pieces only after this.
+bool scene_index(Scene *scene, VfrError *error);
+
 typedef struct {
     double distance; // infinite if nothing is there
     Vector position, normal, albedo;
     bool is_from_rock; // the ray came to the surface from behind
+    bool is_thin;
 } Hit;
 
 // Any number of threads may cast rays at once. Directions are of unit length.
 Hit scene_cast(const Scene *scene, Vector from, Vector direction);
 // What the same ray meets next.
 Hit scene_cast_past(const Scene *scene, Vector from, Vector direction, const Hit *last);
-// The first hit, through whatever faces away.
-Hit scene_cast_to_front(const Scene *scene, Vector from, Vector direction);
 bool scene_is_clear(const Scene *scene, Vector from, Vector direction, double distance);
 
 // Just far enough into the air that a ray from there misses the surface that was hit.

@@ -66,9 +66,7 @@ static void cast_sun(Shadows *shadows, const Meshes *meshes, const Shot *shot, c
     camera.spread[0] = camera.spread[1] =
         fmax(box_reach(&shot->seen, camera.right), box_reach(&shot->seen, camera.up));
     shadows->sun = (Projection){camera, 0, 2 * depth, .is_parallel = true};
-    if (shot->is_cutaway) glEnable(GL_CULL_FACE);
     if (shines) draw_map(GL_TEXTURE_2D, shadows->square, shadows->square_size, meshes, &shadows->sun);
-    glDisable(GL_CULL_FACE);
 }
 
 void shadows_cast(Shadows *shadows, const Meshes *meshes, const Shot *shot, int pixels) {

@@ -48,7 +48,7 @@ typedef struct {
     double distance;         // to the subject, which sets the scale of haze and of shade in corners
     double haze;             // the share of light that is scattered over that distance
     double daylight;         // from 0 for a picture exposed as a cave, to 1 for one exposed as a landscape
-    bool is_cutaway;         // rock that faces away neither hides nor shades, and the sky is a backdrop
+    bool is_cutaway;         // lit from all sides against a dark backdrop, like a model
     Vector fill;             // irradiance from all sides, wherever `ambience` says nothing
     Ambience ambience;       // may have no columns
 } Shot;

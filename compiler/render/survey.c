@@ -65,6 +65,16 @@ static void frame(Sheet *sheet) {
     chart->contour_interval = round_down(fmax(25 / chart->pixels_per_metre, box_size(&box).z / 30));
 }
 
+static void find_levels(Sheet *sheet) {
+    VfrBox floors = VFR_EMPTY_BOX;
+    for (size_t i = 0; i < sheet->layout->markers.count; i++) {
+        const VfrMarker *marker = &sheet->layout->markers.items[i];
+        if (is_room(marker)) box_include_point(&floors, VECTOR_OF(marker->position));
+    }
+    if (vfr_box_is_empty(&floors)) floors = sheet->scene->box;
+    sheet->chart.levels[0] = floors.low[2] - 2, sheet->chart.levels[1] = floors.high[2] + 2;
+}
+
 static void use_pen(const Sheet *sheet, double ems, double opacity) {
     cairo_set_source_rgba(sheet->page, 0.1, 0.09, 0.08, opacity);
     cairo_set_line_width(sheet->page, fmax(ems * sheet->em, 1));
@@ -87,21 +97,33 @@ static void add_label(Sheet *sheet, Vector at, Lettering lettering, const char *
         sheet->labels[sheet->label_count++] = box;
         write_text(sheet->page, lettering, at.x, y, text);
         if (note)
-            write_text(sheet->page, (Lettering){0.8 * sheet->em, .alignment = 0.5}, at.x, y + sheet->em,
-                       note);
+            write_text(sheet->page, (Lettering){0.85 * sheet->em, .alignment = 0.5}, at.x,
+                       y + 1.05 * sheet->em, note);
         return;
     }
 }
 
-// On a section the name goes under the floor, where it hides only rock.
+// A name goes under the floor on a section, and beside a narrow place on a plan, where it hides only rock.
 static void label_marker(Sheet *sheet, const VfrMarker *marker) {
     char level[40];
     snprintf(level, sizeof level, "%s%.1f m", marker->position[2] < -0.05 ? "−" : "",
              fabs(marker->position[2]));
     Vector at = on_page(&sheet->chart, VECTOR_OF(marker->position));
-    at.y += sheet->chart.is_plan ? 0 : 1.6 * sheet->em;
-    bool is_chamber = is_kind(marker, "chamber");
-    Lettering lettering = {sheet->em * (is_chamber ? 1.05 : 0.9), 0.5, .is_bold = is_chamber};
+    const Chart *chart = &sheet->chart;
+    double off_cut = fabs(dot(minus(VECTOR_OF(marker->position), chart->centre), cross(UP, chart->right)));
+    bool is_chamber = is_kind(marker, "chamber"),
+         is_near = chart->is_plan || off_cut < fmax(marker->size[0], 4) / 2;
+    if (!is_near && !is_chamber && !is_kind(marker, "entrance")) return;
+    Lettering lettering = {sheet->em * (is_chamber && is_near ? 1.05 : 0.85), 0.5,
+                           .is_bold = is_chamber && is_near};
+    if (!chart->is_plan) {
+        at.y += 1.5 * sheet->em;
+    } else if (is_kind(marker, "station") || is_kind(marker, "junction")) {
+        Vector aside = is_room(marker) ? (Vector){0, -1, 0} : right_of(VECTOR_OF(marker->facing));
+        double reach = marker->size[0] / 2 * chart->pixels_per_metre + 0.9 * sheet->em +
+                       fabs(aside.x) * text_width(sheet->page, lettering, marker->name) / 2;
+        at = plus(at, (Vector){aside.x * reach, 0.3 * sheet->em - aside.y * reach, 0});
+    }
     add_label(sheet, at, lettering, marker->name, is_chamber && sheet->chart.is_plan ? level : NULL);
 }
 
@@ -243,6 +265,7 @@ bool survey_draw(const Survey *survey, const Scene *scene, cairo_t *page, Panel 
     const Chart *chart = &sheet.chart;
     sheet.em = fmax(sqrt((double)chart->width * chart->height) / 64, 9);
     frame(&sheet);
+    find_levels(&sheet);
     if (!chart_paint(chart, scene, page, error)) return false;
     if (!chart->is_plan) draw_levels(&sheet);
     draw_labels(&sheet);

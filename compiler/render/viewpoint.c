@@ -159,9 +159,8 @@ bool view_along(const Scene *scene, const VfrMarker *stop, double aspect, Camera
 }
 
 // Each side of the picture is a plane through the eye, which is pushed in until it touches the surface.
-Camera view_from_outside(const Scene *scene, const VfrBox *box, double aspect) {
-    Vector size = box_size(box),
-           direction = heading(size.x >= size.y ? -0.45 : -1.1, scene->has_sky ? -0.5 : -0.8);
+Camera view_from_outside(const Scene *scene, const VfrBox *box, double dip, double aspect) {
+    Vector size = box_size(box), direction = heading(size.x >= size.y ? -0.45 : -1.1, -dip);
     Camera camera = camera_looking(box_centre(box), direction, 0.36, aspect);
     Vector centre = camera.eye;
     double back = 0;
@@ -183,7 +182,7 @@ bool find_figure_spot(const Scene *scene, const Shot *shot, Vector *feet) {
     const Camera *camera = &shot->camera;
     double best = 0, wanted = fmax(0.9 * shot->distance, 6);
     for (int i = 0; i < GRID * GRID; i++) {
-        Hit hit = scene_cast_to_front(scene, camera->eye, camera_ray(camera, i % GRID, i / GRID, GRID, GRID));
+        Hit hit = scene_cast(scene, camera->eye, camera_ray(camera, i % GRID, i / GRID, GRID, GRID));
         double aside = 2.0 * (i % GRID) / GRID - 1, off = log(hit.distance / wanted);
         double merit = pow(fmax(hit.normal.z, 0), 8) * exp(-2 * off * off - 3 * aside * aside);
         for (int part = 0; part < 9 && merit > best; part++) {
@@ -191,7 +190,7 @@ bool find_figure_spot(const Scene *scene, const Shot *shot, Vector *feet) {
                                 0.25 + 0.77 * floor(part / 3.0));
             Vector offset = minus(body, camera->eye);
             if (!scene_is_air(scene, body)) merit = 0;
-            if (scene_cast_to_front(scene, camera->eye, unit(offset)).distance < length(offset)) merit /= 3;
+            if (scene_cast(scene, camera->eye, unit(offset)).distance < length(offset)) merit /= 3;
         }
         if (merit > best) best = merit, *feet = hit.position;
     }

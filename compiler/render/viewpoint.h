@@ -20,8 +20,8 @@ bool find_viewpoint(const Scene *scene, Wishes wishes, double aspect, Camera *ca
 // From a passage's mouth or station. False if there is no air nearby.
 bool view_along(const Scene *scene, const VfrMarker *stop, double aspect, Camera *camera);
 
-// Sees the whole box from above one corner.
-Camera view_from_outside(const Scene *scene, const VfrBox *box, double aspect);
+// Sees the whole box from above one corner, looking down by `dip` radians.
+Camera view_from_outside(const Scene *scene, const VfrBox *box, double dip, double aspect);
 
 // False if no floor in view has room for a person.
 bool find_figure_spot(const Scene *scene, const Shot *shot, Vector *feet);

@@ -155,7 +155,7 @@ vec3 from_sun(Surface surface) {
 
 vec3 sky_toward(vec3 ray) {
     float low = exp(-4 * max(ray.z, 0)), sunward = pow(max(dot(ray, to_sun), 0), 8);
-    vec3 tint = mix(vec3(0.5, 0.72, 1.05), vec3(1.75, 1.55, 1.3), low) * mix(1, 0.6, smoothstep(0, -0.5, ray.z));
+    vec3 tint = mix(vec3(0.5, 0.72, 1.05), vec3(1.75, 1.55, 1.3), low) * mix(vec3(1), vec3(0.3, 0.36, 0.46), smoothstep(0.05, -0.7, ray.z));
     return (sky_colour * tint + 0.15 * sunward * sun_colour) / PI;
 }
 
