@@ -7,7 +7,7 @@
 enum { MOST_POINTS = 36000, LEAST_SPACING = 3, RAYS = 10, BLUR = 4 };
 
 // A print has deeper shadows than the eye sees.
-static const double bounce_strength = 0.9;
+static const double bounce_strength = 0.7;
 
 typedef struct {
     const Scene *scene;

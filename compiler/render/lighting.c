@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-enum { COLUMNS = 24, ROWS = 14, SAMPLES = COLUMNS * ROWS, TRIALS = 140, SURVEY = 96 };
+enum { COLUMNS = 24, ROWS = 14, SAMPLES = COLUMNS * ROWS, TRIALS = 220, SURVEY = 96 };
 
 typedef struct {
     const Scene *scene;
@@ -21,8 +21,8 @@ typedef struct {
     double angle;
 } Role;
 
-static const Role roles[] = {{{1.0, 0.86, 0.68}, 0.1}, {{0.62, 0.76, 0.95}, -0.6}, {{0.5, 0.4, 0.29}, 0.0}};
-static const Vector headlamp_colour = {0.15, 0.145, 0.135};
+static const Role roles[] = {{{1.0, 0.83, 0.62}, 0.1}, {{0.5, 0.63, 0.82}, -0.65}, {{0.2, 0.14, 0.085}, 0.2}};
+static const Vector headlamp_colour = {0.075, 0.074, 0.072};
 static const Vector sun_colour = {9.0, 8.0, 6.6}, sky_colour = {1.7, 2.1, 2.7};
 
 double lamp_strength(const Scene *scene, const Lamp *lamp, const Hit *hit) {
@@ -84,11 +84,13 @@ static void place_sun(Set *set) {
     for (int i = 0; i < 48; i++) {
         double turn = (i % 16 + 0.5) * M_PI / 8, pitch = 0.45 + 0.35 * (i >> 4), lit = 0;
         Vector to_sun = heading(view + turn, pitch);
-        for (int j = 0; j < set->count; j++)
-            lit += dot(set->samples[j].normal, to_sun) > 0.1 &&
-                   scene_is_clear(set->scene, scene_lift(set->scene, &set->samples[j]), to_sun, INFINITY);
-        double score =
-            (fmin(lit, 0.65 * set->count) + 1) * (2 + fabs(sin(turn)) - 0.1 * cos(turn) - 0.5 * pitch);
+        for (int j = 0; j < set->count; j++) {
+            double facing = dot(set->samples[j].normal, to_sun);
+            if (facing > 0 &&
+                scene_is_clear(set->scene, scene_lift(set->scene, &set->samples[j]), to_sun, INFINITY))
+                lit += sqrt(facing) * (1.3 - facing);
+        }
+        double score = (fmin(lit, 0.4 * set->count) + 0.1) * (2 + fabs(sin(turn)) - 0.5 * pitch);
         if (score > best) best = score, shot->to_sun = to_sun;
     }
     shot->sun = sun_colour;
@@ -134,10 +136,15 @@ static double score_lamp(const Set *set, const Lamp *lamp, const Role *role) {
         double off = dot(to_lamp, unit(minus(camera->eye, hit->position))) - role->angle;
         double gain = sqrt(set->light[i] + fmin(light[i], 1)) - sqrt(set->light[i]);
         // Light in the distance draws the eye in, and a dark foreground frames it.
-        score += gain * exp(-1.5 * off * off) * (1.3 - dot(to_lamp, hit->normal)) *
-                 clamp(hit->distance / set->shot.distance, 0.3, 1.8);
+        double raking = 1.15 - dot(to_lamp, hit->normal);
+        score += gain * exp(-2 * off * off) * raking * (hit->normal.z > 0.8 ? 0.35 : 1) *
+                 clamp(hit->distance / set->shot.distance, 0.25, 1.6);
     }
-    return score;
+    // A lamp in plain view is only a glare.
+    Vector offset = minus(lamp->position, camera->eye);
+    bool shows = fabs(dot(offset, camera->right)) < camera->spread[0] * dot(offset, camera->forward) &&
+                 scene_is_clear(set->scene, camera->eye, unit(offset), length(offset));
+    return shows ? 0.6 * score : score;
 }
 
 static void add_lamp(Set *set, Lamp lamp, Vector colour) {
@@ -151,7 +158,7 @@ static void place_lamp(Set *set, const Role *role) {
     Lamp best = {0};
     double best_score = 0;
     for (int trial = 0; trial < TRIALS; trial++) {
-        Lamp lamp = {draw_position(set), .softness = 0.22 * set->shot.distance};
+        Lamp lamp = {draw_position(set), .softness = 0.16 * set->shot.distance};
         double score = score_lamp(set, &lamp, role);
         if (score > best_score)
             score *= fmin(clearance(set->scene, lamp.position) / (0.12 * set->shot.distance), 1);
@@ -177,7 +184,7 @@ Shot light_view(const Scene *scene, const Camera *camera, bool is_cutaway) {
     shot->daylight = clamp((sky - 0.08) / 0.25, 0, 1);
     if (sky > 0) place_sun(&set);
     if (shot->daylight < 1 && set.count) place_lamps(&set);
-    shot->haze = is_cutaway ? 0 : 0.055 - 0.035 * shot->daylight;
-    shot->fill = moved((Vector){0.012, 0.012, 0.014}, shot->sky, 0.5 * shot->daylight);
+    shot->haze = is_cutaway ? 0 : 0.035 - 0.015 * shot->daylight;
+    shot->fill = moved((Vector){0.006, 0.007, 0.009}, shot->sky, 0.5 * shot->daylight);
     return *shot;
 }

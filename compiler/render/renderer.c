@@ -162,9 +162,9 @@ static double measure_exposure(Renderer *renderer, const Shot *shot) {
     qsort(readings, count, sizeof *readings, by_size);
     while (unlit < count && !(readings[unlit] > 0)) unlit++;
     if (unlit == count) return 0.5;
-    double middle = readings[(unlit + count) / 2], bright = readings[unlit + (count - unlit) * 95 / 100];
-    double for_middle = (0.085 + 0.1 * shot->daylight) / middle, for_bright = 0.5 / bright;
-    return sqrt(for_middle * clamp(for_bright, for_middle / 4, for_middle * 2));
+    double middle = readings[(unlit + count) / 2], bright = readings[unlit + (count - unlit) * 97 / 100];
+    double for_middle = (0.075 + 0.13 * shot->daylight) / middle, for_bright = 0.7 / bright;
+    return for_middle * pow(clamp(for_bright / for_middle, 0.2, 2), 0.65);
 }
 
 static Projection view_of(const Renderer *renderer, const Shot *shot) {

@@ -3,7 +3,7 @@
 
 #include "compiler/render/places.h"
 
-enum { COLUMNS = 16, ROWS = 9, STANDS = 220, GLANCES = 4, SHUFFLES = 160, DRAWS = 200 };
+enum { COLUMNS = 20, ROWS = 11, STANDS = 220, GLANCES = 4, SHUFFLES = 160, DRAWS = 200 };
 
 typedef struct {
     Vector eye;
@@ -37,7 +37,8 @@ static double score_aim(const Search *search, const Camera *camera) {
 // has nothing pressed against the lens.
 static double score_view(const Search *search, const Stance *stance) {
     Camera camera = camera_of(search, stance);
-    double depths[ROWS][COLUMNS], count = ROWS * COLUMNS, sum = 0, squares = 0, middle = 0, steps = 0;
+    double depths[ROWS][COLUMNS], count = ROWS * COLUMNS, sum = 0, squares = 0, middle = 0, middles = 0,
+                                  steps = 0;
     double missing = 0, blocked = 0, floor = 0, on_subject = 0;
     for (int row = 0; row < ROWS; row++) {
         for (int column = 0; column < COLUMNS; column++) {
@@ -46,18 +47,20 @@ static double score_view(const Search *search, const Stance *stance) {
             sum += depth;
             squares += depth * depth;
             if (abs(2 * column + 1 - COLUMNS) < COLUMNS / 2 && abs(2 * row + 1 - ROWS) < ROWS / 2)
-                middle += depth;
+                middle += depth, middles++;
             if (column) steps += fmin(fabs(depth - depths[row][column - 1]), 0.7);
             missing += isinf(hit.distance);
-            blocked += hit.is_from_rock || hit.distance < 2.2;
+            blocked += hit.is_from_rock || hit.distance < 0.7;
             floor += hit.normal.z > 0.6;
             on_subject += !search->wishes.subject ||
                           (isfinite(hit.distance) && is_within(search->wishes.subject, hit.position));
         }
     }
     double depth = sum / count, variety = sqrt(fmax(squares / count - depth * depth, 0));
+    for (int i = 0; i < ROWS * COLUMNS; i++)
+        blocked += clamp(fmin(depth - 0.8, 1.3) - depths[i / COLUMNS][i % COLUMNS], 0, 1) * 1.5;
     double emptiness = search->scene->has_sky ? 6 * fmax(missing / count - 0.1, 0) : 30 * missing / count;
-    double merit = 0.7 * depth + 0.35 * middle / (count / 6) + 0.9 * variety + 3 * steps / count - emptiness -
+    double merit = 0.5 * depth + 0.7 * middle / middles + 0.9 * variety + 4 * steps / count - emptiness -
                    6 * blocked / count - 2.5 * fabs(floor / count - 0.33) - fabs(camera.forward.z);
     return exp(merit) * (0.02 + fmin(on_subject / count, 0.6)) * score_aim(search, &camera);
 }

@@ -37,25 +37,28 @@ vec4 noise(vec3 p) {
 }
 
 // Octaves near the pattern's scale count most, and those finer than a pixel fade. Each is folded at a
-// level that the last one sets, which breaks smooth lumps into chips with sharp edges.
+// level that the last one sets, which breaks smooth lumps into chips with sharp edges, and is strong only
+// in patches, so that worn and pitted rock alternate.
 void add_grain(inout Surface surface, float amount, float scale, float lamination, float pixel) {
     vec3 tilt = vec3(0);
-    float stain = 0, hollow = 0, last = 0, broad = 0;
+    float stain = 0, hollow = 0, last = 0, earlier = 0, broad = 0;
     for (int octave = 0; octave < OCTAVES; octave++) {
         float frequency = length(grain_axes[octave][0]);
-        float sharpness = smoothstep(0.7, 0.25, pixel * frequency);
+        float sharpness = smoothstep(0.9, 0.35, pixel * frequency);
         if (sharpness <= 0) break;
-        float weight = sharpness * mix(0.55, 1, smoothstep(2.5, 0, abs(log2(frequency * scale))));
-        weight *= smoothstep(0.0, 5.0, frequency) * 0.8 + 0.2;
-        vec4 value = noise(surface.position * grain_axes[octave] + grain_offsets[octave] + 0.4 * last);
+        float fit = log2(frequency * scale);
+        float weight = sharpness * (fit < 0 ? mix(0.3, 1, smoothstep(-2.5, 0, fit)) : mix(1, 0.75, min(fit / 2, 1)));
+        weight *= 0.35 + 1.1 * smoothstep(-0.6, 0.6, earlier + 0.5 * broad);
+        vec4 value = noise(surface.position * grain_axes[octave] + grain_offsets[octave] + 0.3 * last);
         float folded = value.w + 0.5 * last;
-        tilt += weight * clamp(6 * folded, -1, 1) * (grain_axes[octave] * value.xyz) / frequency;
-        hollow += weight * smoothstep(0.2, 0, abs(folded));
-        stain += sharpness * value.w;
+        tilt += weight * clamp(12 * folded, -1, 1) * (grain_axes[octave] * value.xyz) / frequency;
+        hollow += weight * (smoothstep(0.16, 0, abs(folded)) - 0.15);
+        stain += sharpness * clamp(1.8 * folded, -1, 1);
         if (octave == 0) broad = value.w;
+        earlier = last;
         last = value.w;
     }
-    tilt *= 0.2 * (1 + 0.6 * broad);
+    tilt *= 0.17 * mix(0.45, 1, smoothstep(0.3, 0.7, surface.roughness));
     if (lamination > 0) {
         float height = surface.position.z + grain_height + 0.04 * broad + 0.004 * stain;
         float steepness = lamination * smoothstep(0.95, 0.6, abs(surface.smooth_normal.z));
@@ -68,7 +71,7 @@ void add_grain(inout Surface surface, float amount, float scale, float laminatio
     }
     tilt -= surface.smooth_normal * dot(tilt, surface.smooth_normal);
     surface.normal = normalize(surface.smooth_normal - amount * tilt * (1 - 0.35 * surface.wetness));
-    surface.albedo *= exp(amount * (stain * vec3(0.095, 0.105, 0.12) - 0.05 * hollow));
+    surface.albedo *= exp(amount * (stain * vec3(0.075, 0.085, 0.1) - 0.13 * hollow));
     surface.wetness *= smoothstep(-1.2, 0.4, broad - 0.3 * stain);
 }
 
@@ -155,7 +158,7 @@ vec3 from_sun(Surface surface) {
 
 vec3 sky_toward(vec3 ray) {
     float low = exp(-4 * max(ray.z, 0)), sunward = pow(max(dot(ray, to_sun), 0), 8);
-    vec3 tint = mix(vec3(0.5, 0.72, 1.05), vec3(1.75, 1.55, 1.3), low) * mix(vec3(1), vec3(0.3, 0.36, 0.46), smoothstep(0.05, -0.7, ray.z));
+    vec3 tint = mix(vec3(0.5, 0.85, 1.35), vec3(2.1, 1.9, 1.6), low) * mix(vec3(1), vec3(0.3, 0.36, 0.46), smoothstep(0.05, -0.7, ray.z));
     return (sky_colour * tint + 0.15 * sunward * sun_colour) / PI;
 }
 

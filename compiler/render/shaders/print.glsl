@@ -8,8 +8,8 @@ uniform int samples;
 // An S-curve in stops that keeps middle grey, with colours that pale as they near white.
 vec3 film(vec3 light) {
     light = mix(light, vec3(luminance(light)), 0.5 * smoothstep(0.5, 5, luminance(light)));
-    vec3 steep = pow(max(light, 0), vec3(1.22));
-    return steep / (steep + 0.53);
+    vec3 steep = pow(max(light, 0), vec3(1.3));
+    return steep / (steep + 0.46);
 }
 
 vec3 encoded(vec3 light) {
