@@ -17,7 +17,7 @@ static bool list_templates(Arena *arena) {
     puts("usage: vfrc new FILE [--template NAME]\n");
     for (size_t i = 0; i < templates_count; i++) {
         const char *comment = templates[i].text + strspn(templates[i].text, "/ ");
-        printf("  %-14s %.*s\n", name_of(arena, &templates[i]), (int)strcspn(comment, "\r\n"), comment);
+        printf("  %-17s %.*s\n", name_of(arena, &templates[i]), (int)strcspn(comment, "\r\n"), comment);
     }
     return true;
 }
