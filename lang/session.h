@@ -18,7 +18,7 @@ typedef struct {
 } Session;
 
 static inline void session_start(Session *session) {
-    *session = (Session){.diagnostics = {&session->arena, &session->sources}};
+    *session = (Session){.diagnostics = {.arena = &session->arena, .sources = &session->sources}};
 }
 
 static inline void session_end(Session *session) {
