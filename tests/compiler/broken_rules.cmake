@@ -23,9 +23,10 @@ function(break_rule name property case pass right wrong)
   target_link_libraries(broken_${name} PRIVATE vfr_${property}_tests)
   set_target_properties(broken_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/broken)
   add_test(NAME broken_${name} COMMAND broken_${name} ${case})
+  # A failed assertion jumps past the test's frees, so a leak is no fault here.
   set_tests_properties(broken_${name} PROPERTIES
     PASS_REGULAR_EXPRESSION "${complaint_of_${property}}"
-    FAIL_REGULAR_EXPRESSION "failed with exception;AddressSanitizer;runtime error")
+    FAIL_REGULAR_EXPRESSION "failed with exception;ERROR: AddressSanitizer;runtime error")
 endfunction()
 
 break_rule(difference bounds solids intervals

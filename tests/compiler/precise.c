@@ -20,6 +20,12 @@ static VfrScalar operate(const VfrInstruction *code, uint32_t index, const VfrSc
     return vfr_apply(VFR_FORM(code[index].op, type, from), first, values[operands[1]], values[operands[2]]);
 }
 
+// So large that even a double can lose a short step in one of its terms.
+static bool is_coarse_sum(const VfrInstruction *instruction, VfrScalar value) {
+    bool is_sum = instruction->op == VFR_OP_ADD || instruction->op == VFR_OP_SUBTRACT;
+    return is_sum && widened(instruction->type) == VFR_WIDE && fabs(value.as_WIDE) > 0x1p34;
+}
+
 uint64_t run_precisely(const VfrProgram *program, const VfrScalar *uniforms, const double *settings,
                        const double *inputs, double *outputs) {
     static VfrScalar values[VFR_MAX_PROGRAM_LENGTH];
@@ -36,6 +42,8 @@ uint64_t run_precisely(const VfrProgram *program, const VfrScalar *uniforms, con
         }
         if (instruction->op == VFR_OP_FLOOR || instruction->op == VFR_OP_BITS)
             steps = vfr_hash_mix(steps, values[i].as_WORD);
+        for (int k = 0; k < 3 && is_coarse_sum(instruction, values[i]); k++)
+            steps = vfr_hash_mix(steps, (VfrScalar){.as_WIDE = inputs[k]}.as_WORD);
     }
     for (uint32_t i = 0; i < program->output_count; i++) outputs[i] = values[program->outputs[i]].as_WIDE;
     return steps;

@@ -4,8 +4,8 @@
 
 #include "runtime/ir/program.h"
 
-// As vfr_program_run, for a program whose outputs are real numbers. Returns a digest of what was
-// rounded down or hashed on the way, which differs between points that have a step between them.
+// As vfr_program_run, for a program from a point to real numbers. Returns a digest that differs between
+// two points if rounding down, hashing or a huge sum may have put a step between them.
 uint64_t run_precisely(const VfrProgram *program, const VfrScalar *uniforms, const double *settings,
                        const double *inputs, double *outputs);
 

@@ -18,7 +18,7 @@ bool subject_load(Subject *subject, const char *text) {
     subject->text = text;
     if (!vfr_module_read(&subject->module, bytes.items, bytes.count, &c_library, &error))
         subject_fail(subject, "%s", error.message);
-    if (!vfr_layout_run(&subject->layout, &subject->module, &(VfrOverrides){0}, &c_library, &error)) {
+    if (!vfr_layout_run(&subject->layout, &subject->module, &(VfrOverrides){0}, NULL, &c_library, &error)) {
         if (error.status != VFR_ERROR_ARITHMETIC) subject_fail(subject, "%s", error.message);
         return false;
     }
