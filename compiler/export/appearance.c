@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-static const float moss_albedo[3] = {0.075f, 0.125f, 0.028f};
+static const float moss_albedo[3] = {0.068f, 0.1f, 0.03f};
 
 static float mix(float a, float b, float share) {
     return a + (b - a) * share;

@@ -23,7 +23,7 @@ typedef struct {
 
 static const Role roles[] = {{{1.0, 0.83, 0.62}, 0.1}, {{0.5, 0.63, 0.82}, -0.65}, {{0.2, 0.14, 0.085}, 0.2}};
 static const Vector headlamp_colour = {0.075, 0.074, 0.072};
-static const Vector sun_colour = {9.0, 8.0, 6.6}, sky_colour = {1.7, 2.1, 2.7};
+static const Vector sun_colour = {11.0, 9.5, 7.4}, sky_colour = {1.4, 1.8, 2.4};
 
 double lamp_strength(const Scene *scene, const Lamp *lamp, const Hit *hit) {
     Vector start = scene_lift(scene, hit), offset = minus(lamp->position, start);
@@ -68,10 +68,11 @@ static void sample_view(Set *set) {
 }
 
 // The share of the sky that the surfaces in view see, where level open ground sees it all.
-static double sky_share(Set *set) {
+static double sky_share(const Set *set) {
+    uint64_t state = 0;
     double open = 0;
     for (int i = 0; i < 8 * set->count; i++) {
-        Vector direction = unit(plus(UP, draw_direction(&set->state)));
+        Vector direction = unit(plus(UP, draw_direction(&state)));
         open += scene_is_clear(set->scene, scene_lift(set->scene, &set->samples[i / 8]), direction, INFINITY);
     }
     return set->count ? open / (8 * set->count) : 1;

@@ -3,8 +3,7 @@
 enum { SMOOTHINGS = 3 };
 
 static const VfrAllocator c_library = {0};
-static const Appearance plinth = {
-    {0.2f, 0.18f, 0.155f}, .roughness = 1, .lamination = 1, .pattern_scale = 0.5f};
+static const Appearance plinth = {{0.11f, 0.1f, 0.09f}, .roughness = 1};
 static const double thickest_ledge = 3; // metres of rock along a ray, past which the air is another cave's
 
 typedef bool Judge(const Scene *scene, Vector point, Vector given);

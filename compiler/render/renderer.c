@@ -163,7 +163,7 @@ static double measure_exposure(Renderer *renderer, const Shot *shot) {
     while (unlit < count && !(readings[unlit] > 0)) unlit++;
     if (unlit == count) return 0.5;
     double middle = readings[(unlit + count) / 2], bright = readings[unlit + (count - unlit) * 97 / 100];
-    double for_middle = (0.075 + 0.13 * shot->daylight) / middle, for_bright = 0.7 / bright;
+    double for_middle = (0.075 + 0.09 * shot->daylight) / middle, for_bright = 0.7 / bright;
     return for_middle * pow(clamp(for_bright / for_middle, 0.2, 2), 0.65);
 }
 

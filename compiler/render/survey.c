@@ -32,11 +32,30 @@ static Vector on_page(const Chart *chart, Vector point) {
                     chart->height / 2.0 - dot(offset, chart->up), 0};
 }
 
+// The middle of the strip across the scene that has most floor, and of equal ones the most central.
+static Vector fullest_cut(const Scene *scene, Vector across) {
+    enum { STRIPS = 15 };
+    Vector centre = box_centre(&scene->box);
+    double width = 2 * box_reach(&scene->box, across) / STRIPS, floors[STRIPS] = {0};
+    for (const Piece *piece = scene->pieces.items; piece < scene->pieces.items + scene->pieces.count;
+         piece++) {
+        for (size_t i = 0; i < piece->vertex_count; i++) {
+            double offset = dot(minus(piece_position(piece, i), centre), across) / width;
+            floors[(int)clamp(offset + STRIPS / 2.0, 0, STRIPS - 1)] +=
+                fmax(piece->vertices[i].normal[2], 0) / (1 + fabs(offset) / STRIPS);
+        }
+    }
+    int best = STRIPS / 2;
+    for (int strip = 0; strip < STRIPS; strip++)
+        if (floors[strip] > floors[best]) best = strip;
+    return moved(centre, across, (best + 0.5 - STRIPS / 2.0) * width);
+}
+
 // A passage is cut along its line. Otherwise the cut joins the chief room to the one that adds most to it.
 static void choose_cut(Sheet *sheet, const VfrBox *box) {
     const VfrMarker *chief = chief_marker(sheet->layout, sheet->survey->place);
     Vector size = box_size(box), along = size.x >= size.y ? (Vector){1, 0, 0} : (Vector){0, 1, 0};
-    sheet->chart.centre = chief ? VECTOR_OF(chief->position) : box_centre(box);
+    sheet->chart.centre = chief ? VECTOR_OF(chief->position) : fullest_cut(sheet->scene, right_of(along));
     if (chief && is_kind(chief, "station")) along = VECTOR_OF(chief->facing);
     double best = 0;
     for (size_t i = 0; chief && !sheet->survey->place && i < sheet->layout->markers.count; i++) {

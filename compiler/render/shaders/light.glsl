@@ -158,7 +158,7 @@ vec3 from_sun(Surface surface) {
 
 vec3 sky_toward(vec3 ray) {
     float low = exp(-4 * max(ray.z, 0)), sunward = pow(max(dot(ray, to_sun), 0), 8);
-    vec3 tint = mix(vec3(0.5, 0.85, 1.35), vec3(2.1, 1.9, 1.6), low) * mix(vec3(1), vec3(0.3, 0.36, 0.46), smoothstep(0.05, -0.7, ray.z));
+    vec3 tint = mix(vec3(0.6, 1.0, 1.6), vec3(2.5, 2.2, 1.85), low) * mix(vec3(1), vec3(0.3, 0.36, 0.46), smoothstep(0.05, -0.7, ray.z));
     return (sky_colour * tint + 0.15 * sunward * sun_colour) / PI;
 }
 
