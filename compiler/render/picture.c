@@ -126,7 +126,7 @@ static bool draw_inside(Darkroom *room, Panel *panel) {
     VfrBox subject = chief ? marker_box(chief) : VFR_EMPTY_BOX;
     if (options->place || (!wishes.eye && !wishes.look && vfr_boxes_touch(&subject, &room->scene.box)))
         wishes.subject = &subject;
-    if (options->place && !wishes.look && is_kind(chief, "marker"))
+    if (options->place && chief && !wishes.look && is_kind(chief, "marker"))
         look = moved(VECTOR_OF(chief->position), VECTOR_OF(chief->facing), 0.3), wishes.look = &look;
     if (wishes.eye && !scene_is_air(&room->scene, eye))
         return VFR_FAIL(room->error, NO_SUCH_VIEW,
@@ -149,7 +149,7 @@ static bool draw_outside(Darkroom *room, Panel *panel) {
     // A place in a world with a sky is cut open too, unless it is outdoors.
     const VfrMarker *chief = chief_marker(layout_of(room), options->place);
     bool is_cutaway = !scene->has_sky || (options->has_camera && !scene_is_air(scene, eye)) ||
-                      (options->place && !is_kind(chief, "sky") && !is_kind(chief, "entrance"));
+                      (options->place && chief && !is_kind(chief, "sky") && !is_kind(chief, "entrance"));
     if (!is_cutaway && !add_plinth(scene, room->error)) return false;
     if (!options->place) box = scene->box;
     Camera camera = options->has_camera

@@ -88,7 +88,8 @@ static bool plan_selection(VfrPlan *plan, const VfrWorld *world, Selection selec
     if (selection.focus) return plan_around(plan, world, selection.region, *selection.focus, error);
     if (!vfr_plan_tiles(plan, world, &(VfrSelection){.region = selection.region}, error)) return false;
     if (selection.needs_all || plan->tiles.count <= TILES_IN_VIEW) return true;
-    Vector corner = VECTOR_OF(plan->tiles.items[plan->tiles.count / 3].position);
+    VfrTileKey tile = plan->tiles.items[plan->tiles.count / 3];
+    Vector corner = VECTOR_OF(tile.position);
     plan->tiles.count = 0;
     return plan_around(plan, world, selection.region, scaled(corner, VFR_TILE_CELLS * world->layout.cell),
                        error);

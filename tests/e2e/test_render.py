@@ -166,10 +166,13 @@ def test_the_plan_has_the_cave_where_the_recipe_puts_it(vfrc):
 @pytest.mark.parametrize("view", ["plan", "section"])
 def test_the_scale_bar_is_as_long_as_it_says(vfrc, view):
     pixels, [panel] = render(vfrc, ELL, "--view", view, size="640x480")
-    is_ink = pixels.mean(axis=2) < 90
-    edges = np.flatnonzero(np.diff(np.pad(is_ink[-20:, :320], ((0, 0), (1, 1))).ravel()))
-    cave = np.flatnonzero(is_ink[100:400].any(axis=0))
-    assert np.diff(edges)[::2].max() / np.ptp(cave) == pytest.approx(panel["scale_bar"] / 40, rel=0.025)
+
+    def longest_line(rows):
+        edges = np.flatnonzero(np.diff(np.pad(rows.mean(axis=2) < 110, ((0, 0), (1, 1))).ravel()))
+        return np.diff(edges)[::2].max()
+
+    bar, wall = longest_line(pixels[-20:]), longest_line(pixels[:-40])
+    assert bar / wall == pytest.approx(panel["scale_bar"] / 40, rel=0.025)
 
 
 def test_the_section_cuts_the_cave_and_stands_a_figure_on_its_floor(vfrc):
