@@ -26,7 +26,7 @@ static Ref hash_number(Graph *g, Ref number, Ref seed) {
 }
 
 static Ref hash_key(Graph *g, Ref key) {
-    return hash_number(g, key, odd_constant(g, 0));
+    return graph_type(g, key) == VFR_INT ? key : hash_number(g, key, odd_constant(g, 0));
 }
 
 static Ref expand_hash(Graph *g, Ref number, Ref key) {
@@ -68,15 +68,29 @@ static Ref corner_share(Graph *g, Ref hash, const Ref offset[3]) {
     return ir_multiply(g, ir_multiply(g, weight, weight), sum_of(g, slopes));
 }
 
-// Gradient noise on the lattice of tetrahedra, which shows no axes. The lattice index is split off in
-// the position's own type, so a wide position keeps its precision however far out it is.
-Ref expand_raw_noise(Graph *g, const Ref position[3], Ref key) {
-    Ref skew = ir_times(g, sum_of(g, position), 1.0 / 3), within[3], hash = hash_key(g, key);
+// Finds the lattice's cell, in the position's own type, and adds it to the key's hash.
+static Ref find_cell(Graph *g, const Ref position[3], Ref key, Ref within[3]) {
+    Ref skew = ir_times(g, sum_of(g, position), 1.0 / 3), hash = hash_key(g, key);
     for (int k = 0; k < 3; k++) {
         Ref skewed = ir_add(g, position[k], skew), cell = ir_floor(g, skewed);
-        within[k] = ir_convert(g, VFR_FLOAT, ir_subtract(g, skewed, cell));
+        within[k] = ir_subtract(g, skewed, cell);
         hash = ir_add(g, hash, ir_multiply(g, ir_convert(g, VFR_INT, cell), odd_constant(g, k)));
     }
+    return hash;
+}
+
+Ref expand_noise_origin(Graph *g, Ref position[3], Ref key) {
+    Ref within[3], hash = find_cell(g, position, key, within),
+                   unskew = ir_times(g, sum_of(g, within), 1.0 / 6);
+    for (int k = 0; k < 3; k++) position[k] = ir_subtract(g, within[k], unskew);
+    return hash;
+}
+
+// Gradient noise on the lattice of tetrahedra, which shows no axes. A wide position keeps its precision
+// however far out it is.
+Ref expand_raw_noise(Graph *g, const Ref position[3], Ref key) {
+    Ref within[3], hash = find_cell(g, position, key, within);
+    for (int k = 0; k < 3; k++) within[k] = ir_convert(g, VFR_FLOAT, within[k]);
     // The corners step along the axes in the order of the position's components within the cell.
     Ref x_y = ir_less(g, within[1], within[0]), x_z = ir_less(g, within[2], within[0]);
     Ref y_z = ir_less(g, within[2], within[1]);

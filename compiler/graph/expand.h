@@ -18,4 +18,8 @@ void graph_expand(Graph *graph, Ref *roots, size_t count);
 // The noise before its clamp, as a float. It has continuous second derivatives.
 Ref expand_raw_noise(Graph *graph, const Ref position[3], Ref key);
 
+// Moves a wide position by whole cells of the noise's lattice to near the origin, and gives the key, an
+// integer, under which the noise there is the same.
+Ref expand_noise_origin(Graph *graph, Ref position[3], Ref key);
+
 #endif
