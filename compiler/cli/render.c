@@ -45,7 +45,7 @@ static bool check_place(Job *job) {
 static const VfrWorld *make_world(void *context, const uint64_t *seed, VfrError *error) {
     Job *job = context;
     if (seed) job->options.overrides.has_seed = true, job->options.overrides.seed = *seed;
-    *error = (VfrError){VFR_OK};
+    *error = (VfrError){.status = VFR_OK};
     return job_make_world(job) && check_place(job) ? job->world : NULL;
 }
 

@@ -6,6 +6,9 @@ EXAMPLES = sorted((REPOSITORY / "examples").glob("*.cave"))
 SPHERE = REPOSITORY / "examples/sphere.cave"
 OWN_SHAPE = REPOSITORY / "examples/own_shape.cave"
 
+# Where shapes meet in a crease, a triangle can face away from its vertices' normals.
+AT_CREASES = 0.002
+
 # It has no symmetry, crosses tile borders on each axis, and reaches from (-9, -4, -3) to (14, 11, 6).
 LOPSIDED = """cave 1
 // A hall with a pier, and a ramp up to a side room.

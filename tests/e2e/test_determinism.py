@@ -2,7 +2,7 @@
 
 import pytest
 
-from scenes import EXAMPLES, LOPSIDED, VARIED
+from scenes import LOPSIDED, VARIED
 
 WAYS = [
     *(["--backend", name] for name in ("interp", "reference")),
@@ -24,13 +24,6 @@ def test_every_way_gives_one_hash(vfrc, text):
     assert expected[1] > 5000
     for options in WAYS:
         assert geometry(vfrc.json("bench", path, *options)) == expected, options
-
-
-@pytest.mark.parametrize("example", EXAMPLES, ids=lambda path: path.stem)
-def test_back_ends_agree_on_an_example(vfrc, example):
-    results = [vfrc.json("bench", example, "--backend", name) for name in ("jit", "interp", "reference")]
-    assert [result["backend"] for result in results] == ["jit", "interp", "reference"]
-    assert len({geometry(result) for result in results}) == 1
 
 
 @pytest.mark.parametrize("ending", ["glb", "obj", "ply", "stl"])

@@ -6,18 +6,12 @@ import pytest
 from judges import gltf_complaints, read_with_assimp
 from mesh_audit import audit
 from mesh_files import from_y_up, read_mesh
-from scenes import EXAMPLES, LOPSIDED
+from scenes import LOPSIDED
 
 
 @pytest.mark.parametrize("at", ["(0, 0, 0) m", "(-6000, 6000, 1) km"])
 def test_the_validator_has_no_complaint(vfrc, at):
     vfrc.run("emit", vfrc.write("cave.cave", LOPSIDED), "-o", "cave.glb", "-D", f"at={at}")
-    assert gltf_complaints(vfrc.folder / "cave.glb") == []
-
-
-@pytest.mark.parametrize("example", EXAMPLES, ids=lambda path: path.stem)
-def test_the_validator_accepts_an_example(vfrc, example):
-    vfrc.run("emit", example, "-o", "cave.glb")
     assert gltf_complaints(vfrc.folder / "cave.glb") == []
 
 

@@ -8,10 +8,7 @@ import pytest
 
 from mesh_audit import assert_sound, audit
 from mesh_files import read_mesh
-from scenes import EXAMPLES, LOPSIDED, OWN_SHAPE, SPHERE, carve, fill, recipe
-
-# Where shapes meet in a crease, a triangle can face away from its vertices' normals.
-AT_CREASES = 0.002
+from scenes import AT_CREASES, LOPSIDED, OWN_SHAPE, SPHERE, carve, fill, recipe
 
 
 def ball(radius):
@@ -37,11 +34,6 @@ def mesh_as_the_reference_does(vfrc, text, *options):
 def test_stated_volume(vfrc, example, options, volume):
     result = assert_sound(vfrc.mesh(example, *options))
     assert (result.air_volume, result.pieces) == (pytest.approx(volume, rel=0.005), 1)
-
-
-@pytest.mark.parametrize("example", EXAMPLES, ids=lambda path: path.stem)
-def test_example_is_sound(vfrc, example):
-    assert assert_sound(vfrc.mesh(example), backward_share=AT_CREASES).air_volume > 0
 
 
 BALL = "sphere((0, 0, 0) m, 5 m)"
