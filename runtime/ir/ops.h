@@ -71,6 +71,12 @@ typedef enum {
         VFR_OP_COUNT
 } VfrOp;
 
+#ifdef __GNUC__
+#define VFR_ALWAYS_INLINE static inline __attribute__((always_inline))
+#else
+#define VFR_ALWAYS_INLINE static inline
+#endif
+
 #define VFR_TRUTH(condition) ((condition) ? UINT32_MAX : 0u)
 
 // Truncates and saturates, and takes a NaN as the lowest value. The upper limit is the largest
@@ -142,6 +148,23 @@ extern const uint8_t vfr_op_operand_count[VFR_OP_COUNT];
 bool vfr_form_exists(VfrOp op, VfrType result, const VfrType operands[3]);
 
 // Computes one operation of the table. Operands that it does not take are ignored.
-VfrScalar vfr_apply(unsigned form, VfrScalar first, VfrScalar second, VfrScalar third);
+VFR_ALWAYS_INLINE VfrScalar vfr_apply(unsigned form, VfrScalar first, VfrScalar second, VfrScalar third) {
+    VfrScalar result = {0};
+    switch (form) {
+#define X(op, R, A, B, C, value) \
+    case VFR_FORM(VFR_OP_##op, VFR_##R, VFR_##A): { \
+        Vfr##A a = first.as_##A; \
+        Vfr##B b = second.as_##B; \
+        Vfr##C c = third.as_##C; \
+        (void)b, (void)c; \
+        result.as_##R = (value); \
+        break; \
+    }
+        VFR_FORMS(X)
+#undef X
+    default: break;
+    }
+    return result;
+}
 
 #endif

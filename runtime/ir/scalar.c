@@ -1,24 +1,5 @@
-// Operations on one value at a time: for prologues, the layout program and constant folding.
+// Runs a program for one lane: for prologues, and for the layout's sines and noise.
 #include "runtime/ir/program.h"
-
-VfrScalar vfr_apply(unsigned form, VfrScalar first, VfrScalar second, VfrScalar third) {
-    VfrScalar result = {0};
-    switch (form) {
-#define X(op, R, A, B, C, value) \
-    case VFR_FORM(VFR_OP_##op, VFR_##R, VFR_##A): { \
-        Vfr##A a = first.as_##A; \
-        Vfr##B b = second.as_##B; \
-        Vfr##C c = third.as_##C; \
-        (void)b, (void)c; \
-        result.as_##R = (value); \
-        break; \
-    }
-        VFR_FORMS(X)
-#undef X
-    default: break;
-    }
-    return result;
-}
 
 void vfr_program_run(const VfrProgram *program, const VfrScalar *uniforms, const double *settings,
                      const double *inputs, VfrScalar *values) {

@@ -4,6 +4,13 @@
 
 enum { MAX_DEPTH = 2000, MAX_LIST_LENGTH = 1000000, MAX_VALUE_BYTES = 512 << 20 };
 
+// What is rare stays out of the dispatching function, whose frame is then small and quick to set up.
+#ifdef __GNUC__
+#define NEVER_INLINE static __attribute__((noinline))
+#else
+#define NEVER_INLINE static
+#endif
+
 static bool is_numeric(const Value *value) {
     return value->kind >= VALUE_NUMBER && value->kind <= VALUE_TRIPLE;
 }
@@ -29,7 +36,9 @@ bool vfr_machine_push(Machine *machine, const VfrLayoutNode *node, const Value *
     if (!count) return true;
     if (!afford(machine, node, count)) return false;
     if (!VFR_RESERVE(machine->allocator, machine->stack, top + count)) return VFR_FAIL_MEMORY(machine->error);
-    for (size_t i = 0; i < count; i++) machine->stack.items[top + i] = values ? values[i] : (Value){0};
+    Value *pushed = machine->stack.items + top;
+    if (values) memcpy(pushed, values, count * sizeof *values);
+    for (size_t i = 0; !values && i < count; i++) pushed[i].kind = VALUE_NOTHING;
     machine->stack.count += count;
     return true;
 }
@@ -60,27 +69,33 @@ static bool not_finite(Machine *machine, const VfrLayoutNode *node, VfrOp op, do
     return MACHINE_FAIL(machine, node, VFR_ERROR_ARITHMETIC, "the result is too large for a number");
 }
 
-// A number beside a vector stands for each component. Comparisons give 1 or 0.
-static bool arithmetic(Machine *machine, const VfrLayoutNode *node, Value a, Value b, Value *result) {
-    if (node->detail == VFR_OP_EQUAL && a.kind == VALUE_TEXT && b.kind == VALUE_TEXT) {
-        machine->fuel -= (int64_t)strlen(a.text) / 64;
-        *result = number(!strcmp(a.text, b.text));
-        return true;
+// Comparisons give 1 or 0. Each case passes a constant, so that it compiles to its one operation.
+VFR_ALWAYS_INLINE double apply_wide(unsigned op, double a, double b) {
+    VfrScalar x = {.as_WIDE = a}, y = {.as_WIDE = b};
+    switch (op) {
+#define X(name, text, operands) \
+    case VFR_OP_##name: \
+        return VFR_OP_##name >= VFR_OP_LESS \
+                   ? vfr_apply(VFR_FORM(VFR_OP_##name, VFR_BOOL, VFR_WIDE), x, y, y).as_BOOL != 0 \
+                   : vfr_apply(VFR_FORM(VFR_OP_##name, VFR_WIDE, VFR_WIDE), x, y, y).as_WIDE;
+        VFR_OPS(X)
+#undef X
+    default: return 0;
     }
-    if (!is_numeric(&a) || !is_numeric(&b) ||
-        (a.kind != b.kind && a.kind != VALUE_NUMBER && b.kind != VALUE_NUMBER))
+}
+
+// A number beside a vector stands for each component. The result may be the first operand.
+static bool arithmetic(Machine *machine, const VfrLayoutNode *node, const Value *a, const Value *b,
+                       Value *result) {
+    unsigned a_size = a->kind, b_size = b->kind, size = VFR_MAX(a_size, b_size);
+    if (!is_numeric(a) || !is_numeric(b) || (a_size != b_size && a_size != 1 && b_size != 1))
         return MACHINE_MALFORMED(machine, node);
-    bool compares = node->detail >= VFR_OP_LESS;
-    unsigned form = VFR_FORM(node->detail, compares ? VFR_BOOL : VFR_WIDE, VFR_WIDE);
-    *result = (Value){.kind = VFR_MAX(a.kind, b.kind)};
-    for (unsigned k = 0; k < result->kind; k++) {
-        VfrScalar x = {.as_WIDE = a.numbers[a.kind == VALUE_NUMBER ? 0 : k]};
-        VfrScalar y = {.as_WIDE = b.numbers[b.kind == VALUE_NUMBER ? 0 : k]};
-        VfrScalar value = vfr_apply(form, x, y, y);
-        result->numbers[k] = compares ? value.as_BOOL != 0 : value.as_WIDE;
-        if (!isfinite(result->numbers[k]))
-            return not_finite(machine, node, node->detail, x.as_WIDE, y.as_WIDE);
+    for (unsigned k = size; k--;) {
+        double x = a->numbers[a_size == 1 ? 0 : k], y = b->numbers[b_size == 1 ? 0 : k];
+        result->numbers[k] = apply_wide(node->detail, x, y);
+        if (!isfinite(result->numbers[k])) return not_finite(machine, node, node->detail, x, y);
     }
+    result->kind = size;
     return true;
 }
 
@@ -93,7 +108,7 @@ static bool reduce(Machine *machine, const VfrLayoutNode *node, const Value *ope
     *result = list->count ? list->items[0] : operands[1];
     machine->fuel -= (int64_t)list->count;
     for (size_t i = 1; i < list->count; i++)
-        if (!arithmetic(machine, node, *result, list->items[i], result)) return false;
+        if (!arithmetic(machine, node, result, &list->items[i], result)) return false;
     return true;
 }
 
@@ -138,13 +153,13 @@ static bool all_numbers(const Value *values, size_t count) {
 }
 
 // The nodes that are a function of their children's values.
-static bool combine(Machine *machine, const VfrLayoutNode *node, const Value *operands, Value *result) {
+NEVER_INLINE bool combine(Machine *machine, const VfrLayoutNode *node, const Value *operands, Value *result) {
     uint32_t count = node->child_count;
     switch (node->op) {
-    case VFR_LAYOUT_ARITHMETIC: return arithmetic(machine, node, operands[0], operands[count - 1], result);
+
     case VFR_LAYOUT_REDUCE: return reduce(machine, node, operands, result);
     case VFR_LAYOUT_LIST: return vfr_machine_list(machine, node, operands, count, result) != NULL;
-    case VFR_LAYOUT_MEMBER: return item(machine, node, operands, node->operand, result);
+
     case VFR_LAYOUT_FAIL: return vfr_machine_fail(machine, node, operands);
     case VFR_LAYOUT_WORLD: return vfr_machine_set_world(machine, node, operands);
     case VFR_LAYOUT_ITEM:
@@ -153,10 +168,6 @@ static bool combine(Machine *machine, const VfrLayoutNode *node, const Value *op
     case VFR_LAYOUT_COUNT:
         if (operands[0].kind != VALUE_LIST) break;
         *result = number((double)operands[0].count);
-        return true;
-    case VFR_LAYOUT_STORE:
-        if (node->operand >= machine->frame_size) break;
-        machine->stack.items[machine->frame + node->operand] = operands[0];
         return true;
     case VFR_LAYOUT_VECTOR:
         if (!all_numbers(operands, count)) break;
@@ -178,12 +189,32 @@ static bool combine(Machine *machine, const VfrLayoutNode *node, const Value *op
     return MACHINE_MALFORMED(machine, node);
 }
 
+// Field by field, since a wider read of fields that were just written stalls the processor.
+VFR_ALWAYS_INLINE void copy_value(Value *to, const Value *from) {
+    const volatile uint64_t *words = from->words;
+    to->kind = from->kind;
+    for (int k = 0; k < 3; k++) to->words[k] = words[k];
+}
+
+// Most nodes only read a local name, and are spared the call.
+VFR_ALWAYS_INLINE bool evaluate_child(Machine *machine, const VfrLayoutNode *node, uint32_t index,
+                                      Value *result) {
+    uint32_t number = child(machine, node, index);
+    const VfrLayoutNode *leaf = &machine->module->nodes[number];
+    if (leaf->op != VFR_LAYOUT_LOCAL || leaf->operand >= machine->frame_size)
+        return vfr_machine_evaluate(machine, number, result);
+    machine->fuel--;
+    copy_value(result, &machine->stack.items[machine->frame + leaf->operand]);
+    return true;
+}
+
 static bool push_children(Machine *machine, const VfrLayoutNode *node) {
+    size_t top = machine->stack.count;
+    if (!vfr_machine_push(machine, node, NULL, node->child_count)) return false;
     for (uint32_t i = 0; i < node->child_count; i++) {
         Value value;
-        if (!vfr_machine_evaluate(machine, child(machine, node, i), &value) ||
-            !vfr_machine_push(machine, node, &value, 1))
-            return false;
+        if (!evaluate_child(machine, node, i, &value)) return false;
+        copy_value(&machine->stack.items[top + i], &value);
     }
     return true;
 }
@@ -222,7 +253,7 @@ static bool call(Machine *machine, const VfrLayoutNode *node, Value *result) {
     return true;
 }
 
-static bool loop(Machine *machine, const VfrLayoutNode *node, Value *result) {
+NEVER_INLINE bool loop(Machine *machine, const VfrLayoutNode *node, Value *result) {
     Value list, value;
     if (!vfr_machine_evaluate(machine, child(machine, node, 0), &list)) return false;
     if (list.kind != VALUE_LIST || (uint64_t)node->operand + 1 >= machine->frame_size)
@@ -243,7 +274,7 @@ static bool loop(Machine *machine, const VfrLayoutNode *node, Value *result) {
            NULL;
 }
 
-static bool scope(Machine *machine, const VfrLayoutNode *node, Value *result) {
+NEVER_INLINE bool scope(Machine *machine, const VfrLayoutNode *node, Value *result) {
     Value name;
     if (!vfr_machine_evaluate(machine, child(machine, node, 0), &name)) return false;
     uint64_t key = machine->key, draws = machine->draws;
@@ -267,9 +298,10 @@ static bool scope(Machine *machine, const VfrLayoutNode *node, Value *result) {
     return done;
 }
 
-static bool evaluate_node(Machine *machine, const VfrLayoutNode *node, Value *result) {
+VFR_ALWAYS_INLINE bool evaluate_node(Machine *machine, const VfrLayoutNode *node, Value *result) {
     const VfrModule *module = machine->module;
     size_t top = machine->stack.count;
+    Value other;
     switch (node->op) {
     case VFR_LAYOUT_NUMBER:
         result->kind = node->detail;
@@ -300,6 +332,19 @@ static bool evaluate_node(Machine *machine, const VfrLayoutNode *node, Value *re
         if (!vfr_machine_evaluate(machine, child(machine, node, 0), result)) return false;
         if (result->kind != VALUE_NUMBER) return MACHINE_MALFORMED(machine, node);
         return vfr_machine_evaluate(machine, child(machine, node, result->numbers[0] != 0 ? 1 : 2), result);
+    case VFR_LAYOUT_ARITHMETIC:
+        return evaluate_child(machine, node, 0, result) &&
+               (node->child_count == 1 || evaluate_child(machine, node, 1, &other)) &&
+               arithmetic(machine, node, result, node->child_count == 1 ? result : &other, result);
+    case VFR_LAYOUT_MEMBER:
+        if (!evaluate_child(machine, node, 0, &other)) return false;
+        if (other.kind != VALUE_LIST || node->operand >= other.count)
+            return item(machine, node, &other, node->operand, result);
+        return copy_value(result, &other.items[node->operand]), true;
+    case VFR_LAYOUT_STORE:
+        if (node->operand >= machine->frame_size) return MACHINE_MALFORMED(machine, node);
+        if (!evaluate_child(machine, node, 0, &other)) return false;
+        return copy_value(&machine->stack.items[machine->frame + node->operand], &other), true;
     case VFR_LAYOUT_CALL: return call(machine, node, result);
     case VFR_LAYOUT_FOR: return loop(machine, node, result);
     case VFR_LAYOUT_SCOPE: return scope(machine, node, result);

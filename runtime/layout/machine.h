@@ -12,6 +12,7 @@ typedef struct Value {
     ValueKind kind;
     union {
         double numbers[3];
+        uint64_t words[3]; // whichever it holds
         struct {
             const struct Value *items;
             size_t count;
