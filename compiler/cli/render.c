@@ -71,7 +71,7 @@ static void print_summary(const Job *job, const Picture *picture) {
     const Panel *panel = picture->panels;
     printf("%s: %ux%u, in %.2f s", options->output, options->picture.width, options->picture.height,
            (clock_ms(false) - job->start_ms) / 1000);
-    if (picture->panel_count == 1 && options->picture.view == VIEW_INSIDE)
+    if (picture->panel_count == 1 && panel->view == VIEW_INSIDE)
         printf(", with --camera %.2f,%.2f,%.2f --look %.2f,%.2f,%.2f", panel->camera[0], panel->camera[1],
                panel->camera[2], panel->look[0], panel->look[1], panel->look[2]);
     putchar('\n');

@@ -25,9 +25,9 @@ bool offscreen_open(Offscreen *offscreen, VfrError *error) {
            lacks("driver for that version", error);
 }
 
+// The display is the whole process's, and stays open.
 void offscreen_close(Offscreen *offscreen) {
     if (!offscreen->display) return;
     eglMakeCurrent(offscreen->display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
     if (offscreen->context) eglDestroyContext(offscreen->display, offscreen->context);
-    eglTerminate(offscreen->display);
 }

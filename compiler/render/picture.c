@@ -25,6 +25,7 @@ typedef struct {
     VfrError *error;
     cairo_t *page;
     int columns, rows;
+    PictureView view;
     Studio studio;
     Scene scene;
 } Darkroom;
@@ -88,18 +89,27 @@ static bool find_region(const PictureOptions *options, const VfrLayout *layout, 
     return true;
 }
 
+// Land with no place in it is best seen whole.
+static PictureView choose_view(const PictureOptions *options, const VfrLayout *layout) {
+    const VfrMarker *chief = chief_marker(layout, NULL);
+    bool is_free =
+        options->view == VIEW_INSIDE && !options->place && !options->has_camera && !options->has_look;
+    return is_free && chief && is_kind(chief, "sky") ? VIEW_OUTSIDE : options->view;
+}
+
 static bool load_scene(Darkroom *room, const uint64_t *seed) {
     const PictureRequest *request = room->request;
     scene_free(&room->scene);
     studio_forget(&room->studio);
     const VfrWorld *world = request->make_world(request->context, seed, room->error);
     if (!world) return false;
+    room->view = choose_view(room->options, &world->layout);
     const VfrBox *region = request->region;
     VfrBox part;
     Vector focus;
-    bool is_close = room->options->view == VIEW_INSIDE && find_focus(room->options, &world->layout, &focus);
+    bool is_close = room->view == VIEW_INSIDE && find_focus(room->options, &world->layout, &focus);
     if (!region && !is_close && find_region(room->options, &world->layout, &part)) region = &part;
-    bool needs_all = room->options->view != VIEW_INSIDE;
+    bool needs_all = room->view != VIEW_INSIDE;
     if (!scene_load(&room->scene, world, request->pool,
                     (Selection){region, is_close ? &focus : NULL, needs_all}, room->error))
         return false;
@@ -163,14 +173,15 @@ static bool draw_view(Darkroom *room, const uint64_t *seed) {
     const PictureOptions *options = room->options;
     if (!load_scene(room, seed)) return false;
     Panel *panel = next_panel(room);
-    Survey survey = {options->view == VIEW_PLAN, .place = options->place};
-    bool done = options->view == VIEW_INSIDE ? draw_inside(room, panel)
-                : options->view == VIEW_OUTSIDE
+    panel->view = room->view;
+    Survey survey = {room->view == VIEW_PLAN, .place = options->place};
+    bool done = room->view == VIEW_INSIDE ? draw_inside(room, panel)
+                : room->view == VIEW_OUTSIDE
                     ? draw_outside(room, panel)
                     : survey_draw(&survey, &room->scene, room->page, panel, room->error);
     if (!done || !seed) return done;
     snprintf(panel->label, sizeof panel->label, "seed %" PRIu64, *seed);
-    caption(room, panel, options->view <= VIEW_OUTSIDE);
+    caption(room, panel, room->view <= VIEW_OUTSIDE);
     return true;
 }
 

@@ -25,6 +25,7 @@ typedef struct {
 // One view in a picture.
 typedef struct {
     char label[40];
+    PictureView view;
     int box[4];                // left, top, width and height in pixels
     double camera[3], look[3]; // for a plan or a section, the box's centre and a point behind it
     double pixels_per_metre;   // 0 in perspective

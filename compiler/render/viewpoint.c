@@ -3,7 +3,7 @@
 
 #include "compiler/render/places.h"
 
-enum { COLUMNS = 20, ROWS = 11, STANDS = 220, GLANCES = 4, SHUFFLES = 160, DRAWS = 200 };
+enum { COLUMNS = 20, ROWS = 11, STANDS = 220, GLANCES = 5, SHUFFLES = 160, DRAWS = 200 };
 
 typedef struct {
     Vector eye;
@@ -61,7 +61,7 @@ static double score_view(const Search *search, const Stance *stance) {
         blocked += clamp(fmin(depth - 0.8, 1.3) - depths[i / COLUMNS][i % COLUMNS], 0, 1) * 1.5;
     double emptiness = search->scene->has_sky ? 6 * fmax(missing / count - 0.1, 0) : 30 * missing / count;
     double merit = 0.5 * depth + 0.7 * middle / middles + 0.9 * variety + 4 * steps / count - emptiness -
-                   6 * blocked / count - 2.5 * fabs(floor / count - 0.33) - fabs(camera.forward.z);
+                   6 * blocked / count - 2.5 * fabs(floor / count - 0.33) - fmin(fabs(camera.forward.z), 0.5);
     return exp(merit) * (0.02 + fmin(on_subject / count, 0.6)) * score_aim(search, &camera);
 }
 
@@ -114,6 +114,8 @@ static void survey(Search *search, bool needs_floor, Stance *best) {
                 Vector offset = minus(box_centre(search->wishes.subject), eye);
                 stance.bearing = atan2(offset.x, offset.y) + stance.bearing / 8;
             }
+            // A shaft has nothing to show on the level.
+            if (!glance) stance.pitch = 1.4 * draw_signed(search);
             consider(search, stance, best);
         }
     }

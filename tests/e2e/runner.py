@@ -11,6 +11,9 @@ from mesh_files import Mesh, read_mesh
 
 REPOSITORY = Path(__file__).resolve().parents[2]
 HANG_SECONDS = 300
+# GCC 12's leak sanitizer can crash if it follows the thread-local storage of a loaded module.
+FOREIGN_LEAKS = Path(__file__).with_name("foreign_leaks.txt")
+LEAK_OPTIONS = f"suppressions='{FOREIGN_LEAKS}':print_suppressions=0:intercept_tls_get_addr=0"
 
 
 @dataclass
@@ -28,7 +31,12 @@ class Vfrc:
 
     def start(self, *arguments: object, **options: Any) -> subprocess.Popen[str]:
         """Starts a process with three pipes. Options go to Popen; `env` adds to the environment."""
-        environment = {**os.environ, "VFR_CACHE": str(self.cache), **options.pop("env", {})}
+        environment = {
+            **os.environ,
+            "VFR_CACHE": str(self.cache),
+            "LSAN_OPTIONS": LEAK_OPTIONS,
+            **options.pop("env", {}),
+        }
         pipes: dict[str, Any] = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
         options = {"cwd": self.folder, **pipes, **options}
         command = [str(self.program), *map(str, arguments)]

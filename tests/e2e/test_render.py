@@ -75,6 +75,11 @@ def test_the_camera_stands_on_a_floor_and_sees_something(vfrc, text):
     assert medium_at(vfrc, eye, eye - (0, 0, 1.4), eye - (0, 0, 1.9)) == ["air", "air", "rock"]
 
 
+def test_in_a_shaft_the_camera_looks_up(vfrc):
+    _, [panel] = render(vfrc, "cave 1\ncarve { shape: capsule((0, 0, 0) m, (0, 0, 40) m, 2 m) }")
+    assert panel["look"][2] - panel["camera"][2] > 7
+
+
 def test_a_picture_is_the_same_each_time_and_for_any_number_of_workers(vfrc):
     assert (render(vfrc, ROOMS, "--workers", 1)[0] == render(vfrc, ROOMS, "--workers", 3)[0]).all()
 
@@ -140,8 +145,8 @@ def test_from_outside_a_cave_is_cut_open_and_all_in_view(vfrc):
     assert is_red[:, 160:].sum() > 2000 and not is_red[:, :100].any()
 
 
-def test_from_outside_ground_stands_against_the_sky(vfrc):
-    pixels, [panel] = render(vfrc, TUNNELS, "--view", "outside")
+def test_ground_with_no_places_is_seen_from_outside_against_the_sky(vfrc):
+    pixels, [panel] = render(vfrc, TUNNELS)
     assert medium_at(vfrc, panel["camera"]) == ["air"]
     assert pixels[-1, 0, 2] > pixels[-1, 0, 0] and pixels[40, 80, 2] < pixels[40, 80, 0]
 
