@@ -61,7 +61,9 @@ typedef struct {
     VFR_ARRAY(VfrMaterial) materials; // the first is plain rock
     uint8_t rock;                     // the host rock's material
     VFR_ARRAY(VfrMarker) markers;     // by position, then by id
-    VfrArena names;
+    VFR_ARRAY(VfrRoute) routes;
+    VFR_ARRAY(VfrCentreLine) centre_lines;
+    VfrArena names; // and points
 } VfrLayout;
 
 typedef struct {

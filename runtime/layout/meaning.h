@@ -2,7 +2,9 @@
 #ifndef VFR_LAYOUT_MEANING_H
 #define VFR_LAYOUT_MEANING_H
 
-#include <stdint.h>
+#include "runtime/base/error.h"
+
+#include <stddef.h>
 
 enum { VFR_MAX_MATERIALS = 255 };
 
@@ -32,5 +34,29 @@ typedef struct {
     double position[3];
     float facing[3], size[3];
 } VfrMarker;
+
+// A capsule that stands on its lower end, in metres. `grade` is rise over run.
+typedef struct {
+    double radius, height, step, grade;
+} VfrWalker;
+
+// A way that the recipe promises can be walked, once any shapes of VFR_STAGE_OF_PLUGS are dug out.
+typedef struct {
+    const char *name;
+    VfrSite site;
+    VfrWalker walker;
+    bool is_protected;
+    const double (*points)[3]; // along the middle of the floor, at most 25 cm apart
+    size_t point_count;        // 2 or more
+} VfrRoute;
+
+enum { VFR_STAGE_OF_PLUGS = 7 };
+
+// The centre line of a passage or a shaft, as a surveyor would draw it. Lines that meet share an end exactly.
+typedef struct {
+    const char *name;
+    const double (*points)[3];
+    size_t point_count; // 2 or more
+} VfrCentreLine;
 
 #endif
