@@ -4,6 +4,7 @@ include(${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
 
 add_subdirectory(export)
 add_subdirectory(jit)
+add_subdirectory(survey)
 
 file(GLOB library_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/stdlib/*.cave)
 file(GLOB example_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/*.cave)
@@ -37,6 +38,7 @@ add_executable(vfrc
   cli/inspect.c
   cli/job.c
   cli/main.c
+  cli/network.c
   cli/new.c
   cli/options.c
   cli/query.c
@@ -45,7 +47,7 @@ add_executable(vfrc
   ${CMAKE_CURRENT_BINARY_DIR}/templates.c
 )
 target_compile_definitions(vfrc PRIVATE VFR_VERSION="${PROJECT_VERSION}")
-target_link_libraries(vfrc PRIVATE vfr_compiler vfr_export vfr_output_file vfr_jit PkgConfig::CJSON)
+target_link_libraries(vfrc PRIVATE vfr_compiler vfr_export vfr_output_file vfr_jit vfr_survey PkgConfig::CJSON)
 
 if(VFR_BUILD_PICTURES)
   add_subdirectory(render)

@@ -11,5 +11,6 @@ endfunction()
 
 add_subdirectory(export)
 add_subdirectory(jit)
+add_subdirectory(survey)
 add_subdirectory(runtime)
 add_subdirectory(compiler)

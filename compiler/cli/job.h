@@ -39,7 +39,11 @@ bool job_fail_at(Job *job, DiagnosticCode code, VfrSite site, const char *messag
 // emit.c: fails if writing this path would replace a file that the command reads.
 bool job_spares_inputs(Job *job, const char *output);
 
+// network.c: says nothing of a world with no centre lines.
+void report_network(Job *job);
+
 // report.c
+void add_rounded(cJSON *object, const char *name, double number); // to thousandths
 void report_number(Job *job, const char *name, double number);
 void report_mesh(Job *job, const VfrBakeReport *mesh);
 bool flush_output(void); // on failure, says why on stderr

@@ -13,8 +13,12 @@ double clock_ms(bool of_processor) {
     return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
 }
 
+void add_rounded(cJSON *object, const char *name, double number) {
+    cJSON_AddNumberToObject(object, name, round(number * 1000) / 1000);
+}
+
 void report_number(Job *job, const char *name, double number) {
-    cJSON_AddNumberToObject(job->result, name, round(number * 1000) / 1000);
+    add_rounded(job->result, name, number);
 }
 
 void report_mesh(Job *job, const VfrBakeReport *mesh) {
