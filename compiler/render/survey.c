@@ -132,7 +132,7 @@ static void label_marker(Sheet *sheet, const VfrMarker *marker) {
     double off_cut = fabs(dot(minus(VECTOR_OF(marker->position), chart->centre), cross(UP, chart->right)));
     bool is_chamber = is_kind(marker, "chamber"),
          is_near = chart->is_plan || off_cut < fmax(marker->size[0], 4) / 2;
-    if (!is_near && !is_chamber && !is_kind(marker, "entrance")) return;
+    if (!is_near && (sheet->survey->place || !(is_chamber || is_kind(marker, "entrance")))) return;
     Lettering lettering = {sheet->em * (is_chamber && is_near ? 1.05 : 0.85), 0.5,
                            .is_bold = is_chamber && is_near};
     if (!chart->is_plan) {

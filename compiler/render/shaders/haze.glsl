@@ -1,6 +1,6 @@
 // The light that damp air scatters toward the eye, with the shafts that shadows cut in it.
 in vec2 place;
-out vec4 glow;
+out vec4 glow; // and the length of air that it came from
 
 const int STEPS = 12;
 
@@ -39,5 +39,5 @@ void main() {
     if (lamp_count > 2) sum += lamp_glow(2, lamp_map[2], ray, reach, chance);
     if (lamp_count > 3) sum += lamp_glow(3, lamp_map[3], ray, reach, chance);
     if (sun_colour.r > 0 && daylight < 1) sum += sun_glow(ray, reach, chance) * (1 - daylight);
-    glow = vec4(sum * haze_density * vec3(0.8, 0.95, 1.15), 1);
+    glow = vec4(sum * haze_density * vec3(0.8, 0.95, 1.15), reach);
 }

@@ -166,10 +166,10 @@ void main() {
     ivec2 pixel = ivec2(gl_FragCoord.xy);
     vec3 ray = ray_through(place);
     vec2 blur = 0.7 / textureSize(glow, 0);
-    vec3 air = (texture(glow, place + blur).rgb + texture(glow, place - blur).rgb) / 2;
+    vec4 air = (texture(glow, place + blur) + texture(glow, place - blur)) / 2;
     float depth = texelFetch(depths, pixel, 0).r;
     if (depth == 1) {
-        result = vec4(sky_toward(normalize(ray)) + air, 0);
+        result = vec4(sky_toward(normalize(ray)) + air.rgb, 0);
         return;
     }
     depth = metres_of(depth, view_range);
@@ -191,6 +191,8 @@ void main() {
     float relief = 1 + 0.9 * dot(surface.normal - normal, vec3(0, 0, 0.8) + 0.5 * surface.to_eye);
     vec3 light = direct * mix(1, openness, 0.45) + surface.albedo / PI * ambient_at(surface, depth) * openness * relief;
 
+    // The haze is coarse, and must not spill from the distance over a near edge.
+    air.rgb *= pow(min(1.1 * length(surface.position) / air.a, 1), 2);
     float clearness = exp(-haze_density * length(surface.position));
-    result = vec4(mix(daylight * sky_toward(vec3(-surface.to_eye.xy, 0)), light, clearness) + air, 1);
+    result = vec4(mix(daylight * sky_toward(vec3(-surface.to_eye.xy, 0)), light, clearness) + air.rgb, 1);
 }
