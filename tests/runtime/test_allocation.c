@@ -23,12 +23,17 @@ static void *lend(void *context, void *block, size_t size) {
     return realloc(block, size);
 }
 
-// It has lists, a program for the layout, an extent that needs subdividing, and a fill.
+// It has lists, a program for the layout, an extent that needs subdividing, a fill, paint, a thin
+// shape and a marker that is found by probing.
 static const char features[] = "world { cell: 50 cm, bounds: (-9, -9, -9) m .. (20, 9, 9) m }\n"
+                               "shape rod(u: direction) { (20 cm, 1 m, 0 m) }\n"
                                "let places = [origin + bearing(turn * 40 deg) * 4 m for turn in 0 .. 8]\n"
                                "for place in places { carve { shape: sphere(place, random(2 m .. 3 m)) } }\n"
                                "carve { shape: rotate(box(origin, (300, 2, 2) m), 10 deg) }\n"
-                               "fill { shape: bumpy(sphere(places[0], 2 m), 50 cm, 2 m, 0) }\n";
+                               "fill { shape: bumpy(sphere(places[0], 2 m), 50 cm, 2 m, 0) }\n"
+                               "deposit { material: basalt, shape: sphere(places[3], 4 m) }\n"
+                               "formation { profile: rod, root: places[2], tip: places[4], widest: 1 m }\n"
+                               "marker { at: origin, on: floor }\n";
 
 // Whether the run got as far as a refusal.
 static bool run_with(Bytes bytes, SceneOptions options, Lender *lender, uint64_t hash) {

@@ -6,10 +6,12 @@
 
 #include <inttypes.h>
 
-// `$F` is a feature, and `$G` a stage.
+// `$F` is a feature, `$Q` a material and `$G` a stage.
 static const Rule scene_rules[] = {
     {'F', "carve { shape: $S }|carve { shape: $S }|fill { shape: $S }|staged { shape: $S, stage: $G }|"
-          "staged { shape: sphere($P, size * 2), stage: $G }"},
+          "staged { shape: sphere($P, size * 2), stage: $G }|fill { shape: $T, material: $Q }|"
+          "deposit { shape: $S, material: $Q }"},
+    {'Q', "basalt|shale"},
     {'G', "0|1|2|3|4|5|14|15"},
     {0},
 };
