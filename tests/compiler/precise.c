@@ -20,8 +20,9 @@ static VfrScalar operate(const VfrInstruction *code, uint32_t index, const VfrSc
     return vfr_apply(VFR_FORM(code[index].op, type, from), first, values[operands[1]], values[operands[2]]);
 }
 
-// So large that even a double can lose a short step in one of its terms.
-static bool is_coarse_sum(const VfrInstruction *instruction, VfrScalar value) {
+// A huge sum can lose a short step in one of its terms, and a quotient by infinity has no derivative.
+static bool hides_change(const VfrInstruction *instruction, VfrScalar value, const VfrScalar *values) {
+    if (instruction->op == VFR_OP_DIVIDE) return isinf(values[instruction->operands[1]].as_WIDE);
     bool is_sum = instruction->op == VFR_OP_ADD || instruction->op == VFR_OP_SUBTRACT;
     return is_sum && widened(instruction->type) == VFR_WIDE && fabs(value.as_WIDE) > 0x1p34;
 }
@@ -42,7 +43,7 @@ uint64_t run_precisely(const VfrProgram *program, const VfrScalar *uniforms, con
         }
         if (instruction->op == VFR_OP_FLOOR || instruction->op == VFR_OP_BITS)
             steps = vfr_hash_mix(steps, values[i].as_WORD);
-        for (int k = 0; k < 3 && is_coarse_sum(instruction, values[i]); k++)
+        for (int k = 0; k < 3 && hides_change(instruction, values[i], values); k++)
             steps = vfr_hash_mix(steps, (VfrScalar){.as_WIDE = inputs[k]}.as_WORD);
     }
     for (uint32_t i = 0; i < program->output_count; i++) outputs[i] = values[program->outputs[i]].as_WIDE;

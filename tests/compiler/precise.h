@@ -5,7 +5,7 @@
 #include "runtime/ir/program.h"
 
 // As vfr_program_run, for a program from a point to real numbers. Returns a digest that differs between
-// two points if rounding down, hashing or a huge sum may have put a step between them.
+// two points if their difference says nothing of the slope, as when a rounding down steps between them.
 uint64_t run_precisely(const VfrProgram *program, const VfrScalar *uniforms, const double *settings,
                        const double *inputs, double *outputs);
 
