@@ -33,6 +33,7 @@ add_library(vfr_lang STATIC
   check/operators.c
   check/requirements.c
   check/scope.c
+  check/services.c
   check/types.c
   check/units.c
   diagnostics/diagnostics.c

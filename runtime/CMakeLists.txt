@@ -23,7 +23,10 @@ add_library(vfr STATIC
   ir/scalar.c
   layout/evaluate.c
   layout/layout.c
+  layout/mail.c
   layout/services.c
+  layout/spread.c
+  layout/ways.c
   mesh/cases.c
   mesh/mesher.c
   mesh/thin.c

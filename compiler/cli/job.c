@@ -99,7 +99,9 @@ static void release_world(Job *job) {
 }
 
 bool job_make_world(Job *job) {
-    const Options *options = &job->options;
+    Options *options = &job->options;
+    if (options->selection.region)
+        options->overrides.has_region = true, options->overrides.region = *options->selection.region;
     VfrWorldDefinition definition = {
         &job->module,   job->jit ? jit_kernels(job->jit) : NULL, options->overrides,
         options->lanes, options->back_end == BACK_END_REFERENCE, job->pool,

@@ -1,42 +1,6 @@
 // The functions that cannot be written in the language itself. The rest are in stdlib/math.cave.
-#include "lang/check/checker.h"
+#include "lang/check/builtins.h"
 #include "lang/check/units.h"
-
-typedef struct {
-    Checker *checker;
-    Scope *scope;
-    Span span;
-    const char *name;
-    int detail;
-    const Expr **arguments;
-    size_t count;
-} Use;
-
-static const Expr *argument_as(const Use *use, size_t index, const Type *type) {
-    return coerce(use->checker, use->arguments[index], type,
-                  arena_format(use->checker->arena, "argument %zu of `%s` is", index + 1, use->name), NULL);
-}
-
-static const Expr *operate(const Use *use, Operator operation, const Expr *a, const Expr *b) {
-    return apply_operator(use->checker, use->scope, operation, use->span, a, b);
-}
-
-static const Expr *constant(const Use *use, double value) {
-    return make_number(use->checker, use->checker->number, use->span, value);
-}
-
-static const Expr *node_of(const Use *use, ExprKind kind, const Type *type, const Expr *const *children,
-                           size_t count) {
-    for (size_t i = 0; i < count; i++)
-        if (is_error(children[i])) return children[i];
-    return with_detail(make(use->checker, kind, type, use->span, children, count), use->detail);
-}
-
-static const Expr *wrong_type(const Use *use, const char *wanted) {
-    report(use->checker, E_TYPE, use->arguments[0]->span, "`%s` takes %s, but this is %s", use->name, wanted,
-           describe(use->checker, use->arguments[0]->type));
-    return make_error(use->checker);
-}
 
 static const Expr *elementwise(const Use *use) {
     return operate(use, use->detail, use->arguments[0], NULL);
@@ -155,71 +119,6 @@ static const Expr *random_value(const Use *use) {
     return make_block(checker, CHILDREN(store, operate(use, OPERATOR_ADD, low, offset)));
 }
 
-static const Expr *shape_argument(const Use *use, size_t index, int size) {
-    const Expr *shape = argument_as(use, index, type_plain(&use->checker->types, PATTERN_SHAPE));
-    if (is_error(shape) || shape->type->function->field->body->type->size == size) return shape;
-    report(use->checker, E_TYPE, shape->span,
-           size == 1 ? "this is a map, and gives a vector where a length is needed"
-                     : "a skin is a map, whose first parameter is a `direction`");
-    return make_error(use->checker);
-}
-
-// One letter for each type: number, length, point, vector, direction, text, range of points, list of points.
-static const Type *type_of_letter(Checker *checker, char letter) {
-    Types *types = &checker->types;
-    switch (letter) {
-    case 'n': return checker->number;
-    case 'l': return checker->length;
-    case 'p': return checker->point;
-    case 'v': return type_quantity(types, LENGTH, 3);
-    case 'd': return type_quantity(types, DIMENSIONLESS, 3);
-    case 't': return type_plain(types, TYPE_TEXT);
-    case 'R': return type_range(types, checker->point);
-    default: return type_list(types, checker->point, UNKNOWN_LENGTH);
-    }
-}
-
-static const Type *pair_of(Checker *checker, const char letters[2]) {
-    return type_mixed(
-        &checker->types,
-        (const Type *[]){type_of_letter(checker, letters[0]), type_of_letter(checker, letters[1])}, 2);
-}
-
-// The shapes come first. A material that is left out is the host rock.
-static const Expr *place(const Use *use) {
-    Checker *checker = use->checker;
-    size_t shapes = use->detail == PLACE_THIN ? 2 : 1;
-    const char *letters = use->detail == PLACE_THIN ? "nnpnn" : "nn";
-    const Expr *parts[2], *settings[5];
-    for (size_t i = 0; i < shapes; i++) parts[i] = shape_argument(use, i, i ? 3 : 1);
-    for (size_t i = 0; letters[i]; i++)
-        settings[i] = shapes + i < use->count
-                          ? argument_as(use, shapes + i, type_of_letter(checker, letters[i]))
-                          : constant(use, -1);
-    return node_of(use, EXPR_PLACE, checker->nothing,
-                   CHILDREN(make_list(checker, use->span, parts, shapes),
-                            node_of(use, EXPR_LIST, checker->nothing, settings, strlen(letters))));
-}
-
-static const Expr *service(const Use *use) {
-    static const char *const parameters[] = {
-        [SERVICE_WORLD] = "nlR",  [SERVICE_ROCK] = "n",      [SERVICE_MATERIAL] = "ddlnnnn",
-        [SERVICE_MARK] = "ttpdv", [SERVICE_MARKS_AT] = "tp", [SERVICE_PROBE] = "pdl",
-        [SERVICE_SPREAD] = "Ll",
-    };
-    Checker *checker = use->checker;
-    const Expr *arguments[7];
-    for (size_t i = 0; i < use->count; i++)
-        arguments[i] = argument_as(use, i, type_of_letter(checker, parameters[use->detail][i]));
-    const Type *type = checker->nothing;
-    if (use->detail == SERVICE_MATERIAL) type = checker->number;
-    if (use->detail == SERVICE_MARKS_AT)
-        type = type_list(&checker->types, pair_of(checker, "dv"), UNKNOWN_LENGTH);
-    if (use->detail == SERVICE_PROBE) type = pair_of(checker, "ld");
-    if (use->detail == SERVICE_SPREAD) type = type_list(&checker->types, checker->number, UNKNOWN_LENGTH);
-    return node_of(use, EXPR_SERVICE, type, arguments, use->count);
-}
-
 enum { MANY = 256 };
 
 static const struct Builtin {
@@ -245,17 +144,24 @@ static const struct Builtin {
     {"filter_width", filter_width, INTRINSIC_FILTER_WIDTH, 0, 0, false},
     {"random", random_value, 0, 0, 1, false},
     {"every", NULL, 0, 1, 1, false},
-    {"place", place, PLACE_SOLID, 2, 3, true},
-    {"place_thin", place, PLACE_THIN, 7, 7, true},
-    {"place_deposit", place, PLACE_DEPOSIT, 3, 3, true},
-    {"place_tint", place, PLACE_TINT, 2, 3, true},
-    {"set_world", service, SERVICE_WORLD, 3, 3, true},
-    {"set_rock", service, SERVICE_ROCK, 1, 1, true},
-    {"add_material", service, SERVICE_MATERIAL, 7, 7, false},
-    {"mark", service, SERVICE_MARK, 5, 5, true},
-    {"marks_at", service, SERVICE_MARKS_AT, 2, 2, false},
-    {"probe", service, SERVICE_PROBE, 3, 3, false},
-    {"spread", service, SERVICE_SPREAD, 2, 2, false},
+    {"place", check_placement, PLACE_SOLID, 2, 3, true},
+    {"place_thin", check_placement, PLACE_THIN, 7, 7, true},
+    {"place_deposit", check_placement, PLACE_DEPOSIT, 3, 3, true},
+    {"place_tint", check_placement, PLACE_TINT, 2, 3, true},
+    {"set_world", check_service, SERVICE_WORLD, 3, 3, true},
+    {"set_rock", check_service, SERVICE_ROCK, 1, 1, true},
+    {"add_material", check_service, SERVICE_MATERIAL, 7, 7, false},
+    {"mark", check_service, SERVICE_MARK, 5, 5, true},
+    {"post", check_post, SERVICE_POST, 2, 2, true},
+    {"posted", NULL, SERVICE_POSTED, 2, 2, false},
+    {"cheapest_ways", check_service, SERVICE_WAYS, 3, 3, false},
+    {"add_centre_line", check_service, SERVICE_CENTRE_LINE, 1, 1, true},
+    {"add_route", check_service, SERVICE_ROUTE, 6, 6, true},
+    {"running_sums", check_search, SERVICE_RUNNING_SUMS, 1, 1, false},
+    {"count_up_to", check_search, SERVICE_COUNT_UP_TO, 2, 2, false},
+    {"wanted_region", check_service, SERVICE_REGION, 0, 0, false},
+    {"probe", check_service, SERVICE_PROBE, 3, 3, false},
+    {"spread", check_service, SERVICE_SPREAD, 2, 2, false},
 };
 
 static const struct Builtin *find_builtin(Name name) {
@@ -280,7 +186,9 @@ void suggest_builtins(Suggestion *suggestion) {
 
 const Expr *call_builtin(Checker *checker, Scope *scope, const Node *call) {
     const struct Builtin *builtin = find_builtin(call->first->name);
-    if (!builtin->check) return check_every(checker, scope, call);
+    // These two take the name of a kind, which is no value.
+    if (!builtin->check)
+        return (builtin->detail == SERVICE_POSTED ? check_posted : check_every)(checker, scope, call);
     ExprList arguments = {0};
     bool is_wrong = false;
     EACH_NODE(argument, call->first->next) {

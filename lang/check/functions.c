@@ -119,6 +119,32 @@ bool is_generic(Checker *checker, const Binding *definition) {
     return false;
 }
 
+static const Type *only_type_for(Checker *checker, const Type *pattern) {
+    if (pattern->kind == PATTERN_DEFINITION) return only_type_of(checker, pattern->definition);
+    const Type *item = pattern->kind == TYPE_LIST ? only_type_for(checker, pattern->item) : NULL;
+    return item ? type_list(&checker->types, item, UNKNOWN_LENGTH)
+           : is_concrete(pattern) && pattern->kind != TYPE_ERROR ? pattern
+                                                                 : NULL;
+}
+
+const Type *only_type_of(Checker *checker, const Node *node) {
+    Scope *scope = is_in_library(checker, node->name_span) ? &checker->library : &checker->recipe;
+    Binding *definition = scope_find(checker, scope, DEFINITIONS, node->name);
+    if (definition->state == BINDING_CHECKING || !descend(checker, node->name_span)) return NULL;
+    definition->state = BINDING_CHECKING;
+    LIST(const Type *) types = {0};
+    bool is_only = true;
+    EACH_NODE(parameter, first_parameter(node)) {
+        const Type *type = only_type_for(checker, check_annotation(checker, scope, parameter->first->next));
+        APPEND(checker->arena, types, type);
+        is_only &= type != NULL;
+    }
+    const Function *function = is_only ? instantiate(checker, definition, types.items) : NULL;
+    definition->state = BINDING_DONE;
+    checker->depth--;
+    return function && !is_error(function->body) ? function->body->type : NULL;
+}
+
 // Parameters that could have many types get the error type, which leaves their uses unjudged.
 void check_unused_definition(Checker *checker, Binding *definition) {
     if (definition->is_visited) return;

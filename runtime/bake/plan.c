@@ -128,6 +128,12 @@ static bool descend(Planner *planner, VfrPlan *plan, double share) {
 static bool find_box(Planner *planner, const VfrBox *region) {
     const VfrWorld *world = planner->world;
     VfrBox limit = world->layout.bounds;
+    if (world->layout.lacks_region) {
+        vfr_error_set(planner->error, VFR_ERROR_UNBOUNDED,
+                      "this world is endless; give it `bounds`, or use --region");
+        planner->error->site = world->layout.site;
+        return false;
+    }
     if (region) vfr_box_clip(&limit, region);
     planner->box = VFR_EMPTY_BOX;
     for (size_t i = 0; i < world->layout.features.count; i++) {

@@ -40,7 +40,14 @@ enum { VFR_MAGIC_SIZE = 8, VFR_CHECKSUM_SIZE = 8, VFR_FORMAT_VERSION = 1 };
     X(ROCK, 1, 1)           /* the host rock's material */ \
     X(MATERIAL, 7, 7)       /* the fields of a VfrMaterial after its name; gives its number */ \
     X(MARK, 5, 5)           /* kind, tag, position, facing, size */ \
-    X(MARKS_AT, 2, 2)       /* kind, position; gives [facing, size] for each from an earlier phase */ \
+    X(POST, 3, 3)           /* channel, address, value */ \
+    X(POSTED, 2, 2)         /* channel, address; gives the values from earlier phases */ \
+    X(WAYS, 3, 3)           /* [from, to, cost] links, sources, target; gives [flows, links taken] */ \
+    X(CENTRE_LINE, 1, 1)    /* points */ \
+    X(ROUTE, 6, 6)          /* points, the fields of a VfrWalker, whether it is protected */ \
+    X(RUNNING_SUMS, 1, 1)   /* numbers; gives one more, from 0 to their total */ \
+    X(COUNT_UP_TO, 2, 2)    /* rising numbers, a number; gives how many are no greater */ \
+    X(REGION, 0, 0)         /* the corners of the part of the world that is wanted */ \
     X(PROBE, 3, 3)          /* from, direction, reach; gives [distance, normal] of the first rock */ \
     X(SPREAD, 2, 2)         /* points, spacing; gives the indices of those that keep it */
 

@@ -185,9 +185,9 @@ bool vfr_machine_defer(Machine *machine, const VfrLayoutNode *node, const Value 
 // declarations still does not matter.
 static bool run_later_phases(Machine *machine) {
     for (machine->phase = 1; machine->phase < PHASE_COUNT; machine->phase++) {
-        if (machine->earlier_markers < machine->layout->markers.count) vfr_sort_markers(machine->layout);
+        vfr_machine_deliver(machine);
         machine->earlier_features = machine->layout->features.count;
-        machine->earlier_markers = machine->layout->markers.count;
+
         for (size_t i = 0; i < machine->deferred.count; i++) {
             Deferred call = machine->deferred.items[i];
             size_t count = call.node->child_count - 1;
@@ -232,6 +232,7 @@ bool vfr_layout_run(VfrLayout *layout, const VfrModule *module, const VfrOverrid
     vfr_free(allocator, machine.stack.items);
     vfr_free(allocator, machine.values.items);
     vfr_free(allocator, machine.deferred.items);
+    vfr_free(allocator, machine.letters.items);
     if (!done) return false;
     if (layout->features.count)
         qsort(layout->features.items, layout->features.count, sizeof(VfrFeature), compare_features);

@@ -49,12 +49,16 @@ typedef struct {
     bool has_seed;
     uint64_t seed;
     double cell; // 0 for the recipe's
+    bool has_region;
+    VfrBox region; // an endless world is laid out only as far as is needed for this
 } VfrOverrides;
 
 typedef struct {
     uint64_t seed;
     double cell;
     VfrBox bounds;
+    bool is_partial;                // it holds only what the region needs
+    bool lacks_region;              // and as there was none, only a sample
     VfrSite site;                   // of the `world` declaration
     VFR_ARRAY(VfrFeature) features; // by stage, then by id
     VFR_ARRAY(VfrScalar) uniforms;

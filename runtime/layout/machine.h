@@ -36,7 +36,13 @@ typedef struct {
     uint32_t phase;
 } Deferred;
 
-enum { PHASE_COUNT = 8 };
+typedef struct {
+    uint64_t address, sender;
+    size_t serial;
+    Value value;
+} Letter;
+
+enum { PHASE_COUNT = 16 };
 
 typedef struct {
     const VfrModule *module;
@@ -48,7 +54,8 @@ typedef struct {
     VfrArena lists;
     VFR_ARRAY(Deferred) deferred;
     uint32_t phase;
-    size_t earlier_features, earlier_markers; // those made before this phase
+    VFR_ARRAY(Letter) letters;
+    size_t earlier_features, delivered; // the features and letters made before this phase
     const Naming *naming;
     VFR_ARRAY(Value) stack;      // frames, and the operands of nodes under way
     VFR_ARRAY(VfrScalar) values; // for IR programs
@@ -87,9 +94,28 @@ static inline bool have_kinds(const Value *values, const char *kinds) {
     return true;
 }
 
+static inline int compare_points(const double a[3], const double b[3]) {
+    for (int k = 0; k < 3; k++)
+        if (a[k] != b[k]) return a[k] < b[k] ? -1 : 1;
+    return 0;
+}
+
+// Makes a list of the values on the stack above `top`.
+static inline bool vfr_machine_gather(Machine *machine, const VfrLayoutNode *node, size_t top,
+                                      Value *result) {
+    return vfr_machine_list(machine, node, machine->stack.items + top, machine->stack.count - top, result) !=
+           NULL;
+}
+
 void vfr_sort_markers(VfrLayout *layout);
+void vfr_machine_deliver(Machine *machine);
+bool vfr_machine_spread(Machine *machine, const VfrLayoutNode *node, Value points, double spacing,
+                        Value *result);
 
 // These take their node's evaluated children.
+bool vfr_machine_post(Machine *machine, const Value *operands);
+bool vfr_machine_collect(Machine *machine, const VfrLayoutNode *node, const Value *operands, Value *result);
+bool vfr_machine_find_ways(Machine *machine, const VfrLayoutNode *node, const Value *operands, Value *result);
 bool vfr_machine_defer(Machine *machine, const VfrLayoutNode *node, const Value *operands);
 bool vfr_machine_serve(Machine *machine, const VfrLayoutNode *node, const Value *operands, Value *result);
 bool vfr_machine_place(Machine *machine, const VfrLayoutNode *node, const Value *operands);

@@ -1,11 +1,10 @@
-// What a layout program asks of the runtime beyond arithmetic: materials, markers, a look at the rock
-// that earlier phases made, and even spacing.
+// What a layout program asks of the runtime beyond arithmetic, and what it tells the host.
 #include "runtime/base/hash.h"
 #include "runtime/layout/machine.h"
 
 #include <stdlib.h>
 
-enum { MAX_MARKERS = 4000000, MAX_PROBE_CELLS = 100000 };
+enum { MAX_MARKERS = 4000000, MAX_PROBE_CELLS = 100000, REGION_MARGIN_IN_CELLS = 32 };
 
 static Value triple(const float numbers[3]) {
     return (Value){.kind = VALUE_TRIPLE, .numbers = {numbers[0], numbers[1], numbers[2]}};
@@ -66,15 +65,9 @@ static bool add_marker(Machine *machine, const VfrLayoutNode *node, const Value 
            VFR_FAIL_MEMORY(machine->error);
 }
 
-static int compare_positions(const double a[3], const double b[3]) {
-    for (int k = 0; k < 3; k++)
-        if (a[k] != b[k]) return a[k] < b[k] ? -1 : 1;
-    return 0;
-}
-
 static int compare_markers(const void *left, const void *right) {
     const VfrMarker *a = left, *b = right;
-    int order = compare_positions(a->position, b->position);
+    int order = compare_points(a->position, b->position);
     if (!order) order = (a->id > b->id) - (a->id < b->id);
     // Only a recipe that gives two features one id comes further.
     if (!order) order = strcmp(a->name, b->name);
@@ -90,33 +83,6 @@ static int compare_markers(const void *left, const void *right) {
 void vfr_sort_markers(VfrLayout *layout) {
     if (layout->markers.count)
         qsort(layout->markers.items, layout->markers.count, sizeof(VfrMarker), compare_markers);
-}
-
-// Replaces the values on the stack above `top` with a list of them.
-static bool gather(Machine *machine, const VfrLayoutNode *node, size_t top, Value *result) {
-    return vfr_machine_list(machine, node, machine->stack.items + top, machine->stack.count - top, result) !=
-           NULL;
-}
-
-static bool find_markers(Machine *machine, const VfrLayoutNode *node, Value kind, Value at, Value *result) {
-    const VfrMarker *markers = machine->layout->markers.items;
-    size_t first = 0, top = machine->stack.count;
-    for (size_t end = machine->earlier_markers; first < end;) {
-        size_t middle = (first + end) / 2;
-        if (compare_positions(markers[middle].position, at.numbers) < 0)
-            first = middle + 1;
-        else
-            end = middle;
-    }
-    for (size_t i = first;
-         i < machine->earlier_markers && !compare_positions(markers[i].position, at.numbers); i++) {
-        Value pair, parts[] = {triple(markers[i].facing), triple(markers[i].size)};
-        machine->fuel--;
-        if (!strcmp(markers[i].kind, kind.text) &&
-            !(vfr_machine_list(machine, node, parts, 2, &pair) && vfr_machine_push(machine, node, &pair, 1)))
-            return false;
-    }
-    return gather(machine, node, top, result);
 }
 
 static bool probe(Machine *machine, const VfrLayoutNode *node, const Value *operands, Value *result) {
@@ -143,59 +109,94 @@ static bool probe(Machine *machine, const VfrLayoutNode *node, const Value *oper
            NULL;
 }
 
-// Kept points are chained in buckets by the cube, one spacing wide, that they lie in.
-typedef struct {
-    const Value *points;
-    double spacing;
-    uint32_t *heads, *next; // 1 + an index, or 0
-    size_t bucket_count;
-} Grid;
-
-static uint32_t *bucket_near(const Grid *grid, const double *point, int neighbour) {
-    uint64_t hash = 0;
-    for (int k = 0; k < 3; k++, neighbour /= 3) {
-        double cube = floor(point[k] / grid->spacing) + (neighbour % 3 - 1);
-        hash = vfr_hash_mix(hash, (VfrScalar){.as_WIDE = cube + 0.0}.as_WORD);
+// Copies a list of two or more points. NULL on failure.
+static const double (*keep_points(Machine *machine, const VfrLayoutNode *node, const Value *list))[3] {
+    if (list->count < 2)
+        return (void)MACHINE_FAIL(machine, node, VFR_ERROR_REQUIREMENT, "a line needs two points or more"),
+               NULL;
+    double(*points)[3] = vfr_arena_allocate(&machine->layout->names, list->count, sizeof *points);
+    if (!points) return (void)VFR_FAIL_MEMORY(machine->error), NULL;
+    machine->fuel -= 6 * (int64_t)list->count;
+    for (size_t i = 0; i < list->count; i++) {
+        const Value *point = &list->items[i];
+        if (point->kind != VALUE_TRIPLE) return (void)MACHINE_MALFORMED(machine, node), NULL;
+        if (vfr_reaches_world_limit(&VFR_POINT_BOX(point->numbers)))
+            return (void)MACHINE_FAIL(machine, node, VFR_ERROR_LIMIT,
+                                      "this lies beyond the edge of the world"),
+                   NULL;
+        memcpy(points[i], point->numbers, sizeof *points);
     }
-    return &grid->heads[hash % grid->bucket_count];
+    return (const double(*)[3])points;
 }
 
-static bool has_room(Machine *machine, const Grid *grid, const double *point) {
-    for (int neighbour = 0; neighbour < 27 && machine->fuel > 0; neighbour++) {
-        for (uint32_t i = *bucket_near(grid, point, neighbour); i; i = grid->next[i - 1], machine->fuel--) {
-            const double *other = grid->points[i - 1].numbers;
-            double x = other[0] - point[0], y = other[1] - point[1], z = other[2] - point[2];
-            if (x * x + y * y + z * z < grid->spacing * grid->spacing) return false;
-        }
-    }
-    return true;
+static bool add_centre_line(Machine *machine, const VfrLayoutNode *node, const Value *points) {
+    VfrCentreLine line = {current_name(machine), keep_points(machine, node, points), points->count};
+    return line.points && ((line.name && VFR_PUSH(machine->allocator, machine->layout->centre_lines, line)) ||
+                           VFR_FAIL_MEMORY(machine->error));
 }
 
-// Keeps each point, in order, that is at least the spacing from those kept before it.
-static bool spread(Machine *machine, const VfrLayoutNode *node, Value points, double spacing, Value *result) {
-    enum { OWN_CUBE = 13 };
-    size_t top = machine->stack.count;
-    if (!(spacing >= 1e-6))
-        return MACHINE_FAIL(machine, node, VFR_ERROR_REQUIREMENT, "a spacing must be above zero");
-    Grid grid = {points.items, spacing, .bucket_count = 4 * points.count + 1};
-    grid.heads = vfr_allocate(machine->allocator, grid.bucket_count + points.count, sizeof *grid.heads);
-    if (!grid.heads) return VFR_FAIL_MEMORY(machine->error);
-    grid.next = grid.heads + grid.bucket_count;
-    machine->fuel -= 32 * (int64_t)points.count;
-    bool done = true;
-    for (uint32_t i = 0; done && i < points.count; i++) {
-        const double *point = points.items[i].numbers;
-        done = points.items[i].kind == VALUE_TRIPLE || MACHINE_MALFORMED(machine, node);
-        if (!done || !has_room(machine, &grid, point)) continue;
-        uint32_t *head = bucket_near(&grid, point, OWN_CUBE);
-        grid.next[i] = *head;
-        *head = i + 1;
-        Value index = number(i);
-        done = vfr_machine_push(machine, node, &index, 1);
+static bool add_route(Machine *machine, const VfrLayoutNode *node, const Value *operands) {
+    VfrWalker walker = {operands[1].numbers[0], operands[2].numbers[0], operands[3].numbers[0],
+                        operands[4].numbers[0]};
+    VfrRoute route = {current_name(machine),       vfr_machine_site(machine, node),      walker,
+                      operands[5].numbers[0] != 0, keep_points(machine, node, operands), operands->count};
+    if (!route.points) return false;
+    bool is_sound = walker.radius > 0 && walker.height >= 2 * walker.radius && walker.height <= 100 &&
+                    walker.step >= 0 && walker.step < walker.height && walker.grade > 0;
+    for (size_t i = 1; i < route.point_count; i++) {
+        double squared = 0;
+        for (int k = 0; k < 3; k++)
+            squared +=
+                (route.points[i][k] - route.points[i - 1][k]) * (route.points[i][k] - route.points[i - 1][k]);
+        is_sound &= squared <= 0.25 * 0.25;
     }
-    vfr_free(machine->allocator, grid.heads);
-    return done && (machine->fuel > 0 || MACHINE_OUT_OF_FUEL(machine, node)) &&
-           gather(machine, node, top, result);
+    if (!is_sound)
+        return MACHINE_FAIL(machine, node, VFR_ERROR_REQUIREMENT,
+                            "a route needs a walker that can stand, and points at most 25 cm apart");
+    return (route.name && VFR_PUSH(machine->allocator, machine->layout->routes, route)) ||
+           VFR_FAIL_MEMORY(machine->error);
+}
+
+static bool running_sums(Machine *machine, const VfrLayoutNode *node, Value list, Value *result) {
+    Value *sums = vfr_machine_list(machine, node, NULL, list.count + 1, result);
+    if (!sums) return false;
+    sums[0] = number(0);
+    for (size_t i = 0; i < list.count; i++) {
+        if (list.items[i].kind != VALUE_NUMBER) return MACHINE_MALFORMED(machine, node);
+        sums[i + 1] = number(sums[i].numbers[0] + list.items[i].numbers[0]);
+    }
+    return isfinite(sums[list.count].numbers[0]) ||
+           MACHINE_FAIL(machine, node, VFR_ERROR_ARITHMETIC, "the sum is too large for a number");
+}
+
+static Value count_up_to(const Value *rising, double most) {
+    size_t first = 0;
+    for (size_t end = rising->count; first < end;) {
+        size_t middle = (first + end) / 2;
+        if (rising->items[middle].kind == VALUE_NUMBER && rising->items[middle].numbers[0] <= most)
+            first = middle + 1;
+        else
+            end = middle;
+    }
+    return number((double)first);
+}
+
+// Tiles that touch the region are meshed whole. With no region and no bounds, the part near the origin stands
+// for the rest.
+static bool wanted_region(Machine *machine, const VfrLayoutNode *node, Value *result) {
+    VfrLayout *layout = machine->layout;
+    VfrBox box = layout->bounds, unasked = {{-100, -100, -VFR_WORLD_LIMIT}, {100, 100, VFR_WORLD_LIMIT}};
+    layout->is_partial = true;
+    if (machine->overrides->has_region)
+        box = vfr_box_grown(&machine->overrides->region, REGION_MARGIN_IN_CELLS * layout->cell),
+        vfr_box_clip(&box, &layout->bounds);
+    else if (vfr_box_longest_side(&(VfrBox){{box.low[0], box.low[1]}, {box.high[0], box.high[1]}}) >=
+             VFR_WORLD_LIMIT)
+        vfr_box_clip(&box, &unasked), layout->lacks_region = true;
+    Value corners[2] = {{.kind = VALUE_TRIPLE}, {.kind = VALUE_TRIPLE}};
+    memcpy(corners[0].numbers, box.low, sizeof box.low);
+    memcpy(corners[1].numbers, box.high, sizeof box.high);
+    return vfr_machine_list(machine, node, corners, 2, result) != NULL;
 }
 
 bool vfr_machine_serve(Machine *machine, const VfrLayoutNode *node, const Value *operands, Value *result) {
@@ -210,15 +211,34 @@ bool vfr_machine_serve(Machine *machine, const VfrLayoutNode *node, const Value 
     case VFR_LAYOUT_MARK:
         if (!have_kinds(operands, "55333")) break;
         return add_marker(machine, node, operands);
-    case VFR_LAYOUT_MARKS_AT:
+    case VFR_LAYOUT_POST:
         if (!have_kinds(operands, "53")) break;
-        return find_markers(machine, node, operands[0], operands[1], result);
+        return vfr_machine_post(machine, operands);
+    case VFR_LAYOUT_POSTED:
+        if (!have_kinds(operands, "53")) break;
+        return vfr_machine_collect(machine, node, operands, result);
+    case VFR_LAYOUT_WAYS:
+        if (!have_kinds(operands, "443")) break;
+        return vfr_machine_find_ways(machine, node, operands, result);
+    case VFR_LAYOUT_CENTRE_LINE:
+        if (!have_kinds(operands, "4")) break;
+        return add_centre_line(machine, node, operands);
+    case VFR_LAYOUT_ROUTE:
+        if (!have_kinds(operands, "411111")) break;
+        return add_route(machine, node, operands);
+    case VFR_LAYOUT_RUNNING_SUMS:
+        if (!have_kinds(operands, "4")) break;
+        return running_sums(machine, node, operands[0], result);
+    case VFR_LAYOUT_COUNT_UP_TO:
+        if (!have_kinds(operands, "41")) break;
+        return *result = count_up_to(operands, operands[1].numbers[0]), true;
+    case VFR_LAYOUT_REGION: return wanted_region(machine, node, result);
     case VFR_LAYOUT_PROBE:
         if (!have_kinds(operands, "331")) break;
         return probe(machine, node, operands, result);
     case VFR_LAYOUT_SPREAD:
         if (!have_kinds(operands, "41")) break;
-        return spread(machine, node, operands[0], operands[1].numbers[0], result);
+        return vfr_machine_spread(machine, node, operands[0], operands[1].numbers[0], result);
     default: break;
     }
     return MACHINE_MALFORMED(machine, node);
