@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { BUFFER_BYTES = 1 << 16 };
+enum { BUFFER_BYTES = 1 << 16, LAYOUT_REACH = 64 };
 
 // As in a recipe, a no-break space and DOS's end-of-file mark count too.
 static const char *skip_spaces(const char *text) {
@@ -55,8 +55,23 @@ static bool refuse_line(Job *job, size_t number, const char *line, size_t column
     return false;
 }
 
-static bool answer(Job *job, VfrSampler *sampler, cJSON *answers, const char *const *rocks, size_t number,
-                   const char *line, size_t length) {
+static bool start_sampler(Job *job) {
+    job->sampler = vfr_sampler_create(job->world);
+    return job->sampler || job_fail_at(job, E_SYSTEM, (VfrSite){0}, "out of memory");
+}
+
+// An endless world is laid out again, around each point that the last layout did not reach.
+static bool reach_point(Job *job, const double point[3]) {
+    VfrOverrides *overrides = &job->options.overrides;
+    if (!job->world->layout.is_partial ||
+        (overrides->has_region && vfr_box_holds(&overrides->region, &VFR_POINT_BOX(point))))
+        return true;
+    overrides->has_region = true;
+    overrides->region = vfr_box_grown(&VFR_POINT_BOX(point), LAYOUT_REACH);
+    return job_make_world(job) && start_sampler(job);
+}
+
+static bool answer(Job *job, cJSON *answers, size_t number, const char *line, size_t length) {
     if (strlen(line) < length)
         return refuse_line(job, number, "", 0, "the input is UTF-16 or not text, but must be UTF-8");
     if (number == 1 && !strncmp(line, "\xef\xbb\xbf", 3)) line += 3;
@@ -64,27 +79,28 @@ static bool answer(Job *job, VfrSampler *sampler, cJSON *answers, const char *co
     double point[3];
     const char *fault, *message = parse_point(line, point, &fault);
     if (message) return refuse_line(job, number, line, (size_t)(fault - line), message);
+    if (!reach_point(job, point)) return false;
     bool is_air;
     uint8_t material;
-    if (!vfr_query_material(sampler, point, &is_air, &material))
+    if (!vfr_query_material(job->sampler, point, &is_air, &material))
         return job_fail_at(job, E_SYSTEM, (VfrSite){0}, "out of memory");
-    const char *word = is_air ? "air" : material ? rocks[material] : "rock";
+    char word[256] = "air";
+    if (!is_air)
+        snprintf(word, sizeof word, material ? "rock %s" : "rock",
+                 job->world->layout.materials.items[material].name);
+    for (char *next = word; *next; next++)
+        if ((unsigned char)*next < ' ')
+            *next = '?'; // only a damaged .vfr has such a name, and it must stay one line
     if (job->options.json)
-        cJSON_AddItemToArray(answers, cJSON_CreateStringReference(word));
+        cJSON_AddItemToArray(answers, cJSON_CreateString(word));
     else
         puts(word);
     return true;
 }
 
-static bool answer_all(Job *job, VfrSampler *sampler) {
+static bool answer_all(Job *job) {
     cJSON *answers = cJSON_AddArrayToObject(job->result, "answers");
     char *buffer = arena_allocate(&job->session.arena, BUFFER_BYTES + 1);
-    const char *rocks[VFR_MAX_MATERIALS];
-    for (size_t i = 0; i < job->world->layout.materials.count; i++) {
-        const char *name = job->world->layout.materials.items[i].name;
-        rocks[i] = arena_format(&job->session.arena, "rock %s",
-                                printable_text(&job->session.arena, name, strlen(name)));
-    }
     size_t held = 0, number = 0;
     char last_end = 0;
     for (bool has_ended = false; !has_ended;) {
@@ -105,8 +121,7 @@ static bool answer_all(Job *job, VfrSampler *sampler) {
             bool ends_crlf = end == line && last_end == '\r' && *end == '\n';
             last_end = *end;
             *end = '\0';
-            if (!ends_crlf && !answer(job, sampler, answers, rocks, ++number, line, (size_t)(end - line)))
-                return false;
+            if (!ends_crlf && !answer(job, answers, ++number, line, (size_t)(end - line))) return false;
             line = end + 1;
         }
         held -= (size_t)(line - buffer);
@@ -116,10 +131,6 @@ static bool answer_all(Job *job, VfrSampler *sampler) {
 }
 
 bool run_query(Job *job) {
-    if (!job_load_module(job) || !job_start_back_end(job) || !job_make_world(job)) return false;
-    VfrSampler *sampler = vfr_sampler_create(job->world);
-    bool done =
-        sampler ? answer_all(job, sampler) : job_fail_at(job, E_SYSTEM, (VfrSite){0}, "out of memory");
-    vfr_sampler_destroy(sampler);
-    return done;
+    return job_load_module(job) && job_start_back_end(job) && job_make_world(job) && start_sampler(job) &&
+           answer_all(job);
 }

@@ -188,8 +188,7 @@ static bool wanted_region(Machine *machine, const VfrLayoutNode *node, Value *re
     VfrBox box = layout->bounds, unasked = {{-100, -100, -VFR_WORLD_LIMIT}, {100, 100, VFR_WORLD_LIMIT}};
     layout->is_partial = true;
     if (machine->overrides->has_region)
-        box = vfr_box_grown(&machine->overrides->region, REGION_MARGIN_IN_CELLS * layout->cell),
-        vfr_box_clip(&box, &layout->bounds);
+        box = vfr_box_grown(&machine->overrides->region, REGION_MARGIN_IN_CELLS * layout->cell);
     else if (vfr_box_longest_side(&(VfrBox){{box.low[0], box.low[1]}, {box.high[0], box.high[1]}}) >=
              VFR_WORLD_LIMIT)
         vfr_box_clip(&box, &unasked), layout->lacks_region = true;
