@@ -44,6 +44,8 @@ add_executable(vfrc
   cli/query.c
   cli/render.c
   cli/report.c
+  cli/routes.c
+  cli/seeds.c
   ${CMAKE_CURRENT_BINARY_DIR}/templates.c
 )
 target_compile_definitions(vfrc PRIVATE VFR_VERSION="${PROJECT_VERSION}")

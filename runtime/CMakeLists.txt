@@ -30,6 +30,10 @@ add_library(vfr STATIC
   mesh/cases.c
   mesh/mesher.c
   mesh/thin.c
+  route/contacts.c
+  route/explain.c
+  route/surroundings.c
+  route/verify.c
   world/extent.c
   world/index.c
   world/query.c

@@ -116,9 +116,8 @@ bool job_spares_inputs(Job *job, const char *output) {
 
 static bool emit_module(Job *job) {
     const Options *options = &job->options;
-    size_t shapes;
     VfrError error;
-    if (!job_check_layout(job, &shapes)) return false;
+    if (!job_make_world(job) || !job_verify_routes(job, NULL)) return false;
     if (!output_file_replace(options->output, job->bytes.items, job->bytes.count, &error))
         return job_fail(job, &error);
     report_number(job, "bytes", (double)job->bytes.count);
@@ -129,7 +128,8 @@ static bool emit_module(Job *job) {
 
 static bool emit_mesh(Job *job) {
     const Options *options = &job->options;
-    if (!job_start_back_end(job) || !job_make_world(job) || !job_plan(job)) return false;
+    if (!job_start_back_end(job) || !job_make_world(job) || !job_plan(job) || !job_verify_routes(job, NULL))
+        return false;
     const VfrLayout *layout = &job->world->layout;
     MeshFileOptions file = {options->output,
                             .name = job->module.name,
@@ -137,9 +137,11 @@ static bool emit_mesh(Job *job) {
                             .materials = layout->materials.items,
                             .material_count = layout->materials.count,
                             .markers = layout->markers.items,
+                            .routes = layout->routes.items,
                             .region = options->selection.region};
-    // Shards are disjoint, so only the first has the markers.
-    if (!options->selection.shard) file.marker_count = layout->markers.count;
+    // Shards are disjoint, so only the first has the markers and the routes.
+    if (!options->selection.shard)
+        file.marker_count = layout->markers.count, file.route_count = layout->routes.count;
     if (job->plan.tiles.count) file.box = job->plan.box;
     mesh_format_of(options->output, &file.format);
     VfrError error;

@@ -32,6 +32,7 @@ bool job_fail(Job *job, const VfrError *error) {
         [VFR_ERROR_LIMIT] = E_LIMIT,
         [VFR_ERROR_UNBOUNDED] = E_UNBOUNDED,
         [VFR_ERROR_SYSTEM] = E_SYSTEM,
+        [VFR_ERROR_ROUTE] = E_ROUTE,
     };
     if (error->status != VFR_ERROR_FORMAT)
         return job_fail_at(job, codes[error->status], error->site, error->message);
@@ -65,12 +66,6 @@ bool job_load_module(Job *job) {
            job_fail(job, &error);
 }
 
-bool job_check_layout(Job *job, size_t *shape_count) {
-    if (!job_make_world(job)) return false;
-    *shape_count = job->world->layout.features.count;
-    return true;
-}
-
 static const char *cache_folder(Arena *arena) {
     const char *own = getenv("VFR_CACHE"), *shared = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
     if (own && *own) return own;
@@ -100,14 +95,17 @@ static void release_world(Job *job) {
     job->world = NULL;
 }
 
+VfrWorldDefinition job_world_definition(const Job *job) {
+    const Options *options = &job->options;
+    VfrOverrides overrides = options->overrides;
+    if (options->selection.region) overrides.has_region = true, overrides.region = *options->selection.region;
+    return (VfrWorldDefinition){&job->module,   job->jit ? jit_kernels(job->jit) : NULL, overrides,
+                                options->lanes, options->back_end == BACK_END_REFERENCE, job->pool,
+                                c_library};
+}
+
 bool job_make_world(Job *job) {
-    Options *options = &job->options;
-    if (options->selection.region)
-        options->overrides.has_region = true, options->overrides.region = *options->selection.region;
-    VfrWorldDefinition definition = {
-        &job->module,   job->jit ? jit_kernels(job->jit) : NULL, options->overrides,
-        options->lanes, options->back_end == BACK_END_REFERENCE, job->pool,
-        c_library};
+    VfrWorldDefinition definition = job_world_definition(job);
     VfrError error;
     release_world(job);
     job->world = vfr_world_create(&definition, &error);

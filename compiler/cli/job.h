@@ -6,6 +6,7 @@
 #include "compiler/jit/jit.h"
 #include "compiler/module/module.h"
 #include "runtime/bake/bake.h"
+#include "runtime/route/verify.h"
 
 #include <cJSON.h>
 
@@ -25,9 +26,8 @@ struct Job {
 };
 
 bool job_load_module(Job *job);
-// Lays the module out, to find what is wrong with it, and gives the number of shapes.
-bool job_check_layout(Job *job, size_t *shape_count);
 bool job_start_back_end(Job *job);
+VfrWorldDefinition job_world_definition(const Job *job);
 // These two replace the world and the plan of an earlier call.
 bool job_make_world(Job *job);
 bool job_plan(Job *job);
@@ -42,6 +42,15 @@ bool job_spares_inputs(Job *job, const char *output);
 
 // network.c: says nothing of a world with no centre lines.
 void report_network(Job *job);
+
+// routes.c: false if any of the world's routes is broken. Given the result's list, it also shows their
+// margins.
+bool job_verify_routes(Job *job, cJSON *list);
+cJSON *reading_as_json(VfrMeasure measure, VfrReading reading);
+void print_reading(VfrMeasure measure, VfrReading reading); // with no line end
+
+// seeds.c: needs the back end.
+bool job_check_seeds(Job *job);
 
 // report.c
 void add_rounded(cJSON *object, const char *name, double number); // to thousandths

@@ -8,8 +8,9 @@ enum { ON_RECIPE = TAKES_RECIPE | TAKES_JSON, MESHES = ON_RECIPE | TAKES_BACK_EN
 static const Command commands[] = {
     {"new", "[FILE]", "Start a recipe from a template",
      "With no file, lists the templates. It never replaces a file.", TAKES_TEMPLATE, run_new},
-    {"check", "RECIPE", "Check a recipe's types, units and requirements",
-     "A .vfr is accepted wherever a recipe is.", ON_RECIPE, run_check},
+    {"check", "RECIPE", "Check a recipe's types, units, requirements and routes",
+     "A .vfr is accepted wherever a recipe is.\nOne seed is interpreted, unless --backend says otherwise.",
+     ON_RECIPE | TAKES_BACK_END | TAKES_SEEDS, run_check},
     {"emit", "RECIPE -o FILE", "Write a mesh, or the compiled recipe",
      "The file appears whole or not at all.\nglTF is Y-up; the other formats keep the recipe's frame, with Z "
      "up.",

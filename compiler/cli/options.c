@@ -12,6 +12,7 @@
 
 const char *const back_end_names[] = {"jit", "interp", "reference", NULL};
 static const char *const stage_names[] = {"ir", "layout", "llvm", "asm", NULL};
+static const char *const part_names[] = {"rock", "collision", NULL};
 static const char *const view_names[] = {"inside", "outside", "plan", "section", "passage", NULL};
 
 typedef enum {
@@ -30,6 +31,7 @@ typedef enum {
     SIZE,
     REGION,
     SHARD,
+    PART,
     RUNS,
     STAGE,
     BACKEND,
@@ -60,11 +62,13 @@ static const struct {
     [CAMERA] = {"camera", 0, TAKES_PICTURE, "X,Y,Z", "Put the camera here, in metres"},
     [LOOK] = {"look", 0, TAKES_PICTURE, "X,Y,Z", "Point the camera at this, in metres"},
     [FIGURE] = {"figure", 0, TAKES_PICTURE, NULL, "Stand a person 1.76 m tall in the view"},
-    [SEEDS] = {"seeds", 0, TAKES_PICTURE, "A..B", "Make a contact sheet of these seeds, at most 64"},
+    [SEEDS] = {"seeds", 0, TAKES_PICTURE | TAKES_SEEDS, "A..B",
+               "Each of these seeds: at most 64 in a picture, and 100000 in a check"},
     [SIZE] = {"size", 0, TAKES_PICTURE, "WxH", "Pixels, from 64 to 4096 each way; 1280x720 unless set"},
     [REGION] = {"region", 0, TAKES_SELECTION | TAKES_PICTURE, "X0,Y0,Z0,X1,Y1,Z1",
                 "Only the tiles that touch this box, in metres"},
     [SHARD] = {"shard", 0, TAKES_SELECTION, "K/N", "Only the Kth of N disjoint parts, from 1"},
+    [PART] = {"part", 0, TAKES_SELECTION, "NAME", "Only rock, or collision, which has no thin formations"},
     [RUNS] = {"runs", 0, TAKES_RUNS, "N", "Mesh N times, from 1, and report the fastest"},
     [STAGE] = {"stage", 0, TAKES_STAGE, "NAME", "Print ir (the default), layout, llvm or asm"},
     [BACKEND] = {"backend", 0, TAKES_BACK_END, "NAME", "Evaluate by jit (the default), interp or reference"},
@@ -172,12 +176,13 @@ static bool parse_size(const char *text, PictureOptions *picture) {
     return by && *by == 'x' && parse_count(by + 1, LEAST_PICTURE_SIDE, MOST_PICTURE_SIDE, &picture->height);
 }
 
-static bool parse_seeds(const char *text, PictureOptions *picture) {
-    uint64_t last;
-    const char *end = parse_whole(text, 0, UINT64_MAX - MOST_SEEDS, &picture->first_seed);
+static bool parse_seeds(const char *text, Options *options) {
+    enum { MOST_CHECKED_SEEDS = 100000 };
+    uint64_t last, most = options->command->takes & TAKES_PICTURE ? MOST_SEEDS : MOST_CHECKED_SEEDS;
+    const char *end = parse_whole(text, 0, UINT64_MAX - most, &options->first_seed);
     if (!end || strncmp(end, "..", 2) != 0) return false;
-    end = parse_whole(end + 2, picture->first_seed, picture->first_seed + MOST_SEEDS - 1, &last);
-    picture->seed_count = (unsigned)(last - picture->first_seed + 1);
+    end = parse_whole(end + 2, options->first_seed, options->first_seed + most - 1, &last);
+    options->seed_count = (unsigned)(last - options->first_seed + 1);
     return end && !*end;
 }
 
@@ -187,6 +192,13 @@ static bool parse_shard(const char *text, VfrSelection *selection) {
     selection->shard = (uint32_t)shard - 1;
     return slash && *slash == '/' &&
            parse_count(slash + 1, (unsigned)shard, UINT32_MAX, &selection->shard_count);
+}
+
+static bool parse_part(const char *text, VfrSelection *selection) {
+    unsigned part;
+    bool is_known = parse_choice(text, part_names, &part);
+    selection->part = (VfrPart)part;
+    return is_known;
 }
 
 bool has_ending(const char *path, const char *wanted) {
@@ -206,9 +218,9 @@ static const char *picture_conflict(const Options *options) {
     if (picture->view == VIEW_OUTSIDE && picture->has_look && !picture->has_camera)
         return "--view outside takes --look only with --camera";
     if (picture->view == VIEW_PASSAGE && !picture->place) return "--view passage needs --at NAME";
-    if (picture->view == VIEW_PASSAGE && picture->seed_count)
+    if (picture->view == VIEW_PASSAGE && options->seed_count)
         return "--view passage shows one seed; use --seed";
-    if (picture->seed_count && options->overrides.has_seed) return "give --seed or --seeds, not both";
+    if (options->seed_count && options->overrides.has_seed) return "give --seed or --seeds, not both";
     bool coincide = picture->has_camera && picture->has_look;
     for (int k = 0; k < 3; k++) coincide &= picture->camera[k] == picture->look[k];
     return coincide ? "--look must be a point away from --camera" : NULL;
@@ -233,14 +245,17 @@ static bool apply_option(Options *options, OptionId id, const char *value, Arena
     case CAMERA: options->picture.has_camera = true; return parse_point(value, options->picture.camera);
     case LOOK: options->picture.has_look = true; return parse_point(value, options->picture.look);
     case FIGURE: options->picture.has_figure = true; return true;
-    case SEEDS: return parse_seeds(value, &options->picture);
+    case SEEDS: return parse_seeds(value, options);
     case SIZE: return parse_size(value, &options->picture);
     case DEPFILE: options->dependency_file = value; return true;
     case REGION: options->selection.region = &options->region; return parse_region(value, &options->region);
     case SHARD: return parse_shard(value, &options->selection);
+    case PART: return parse_part(value, &options->selection);
     case RUNS: return parse_count(value, 1, 1000000, &options->runs);
     case STAGE: return parse_choice(value, stage_names, &options->stage);
-    case BACKEND: return parse_choice(value, back_end_names, &options->back_end);
+    case BACKEND:
+        options->has_back_end = true;
+        return parse_choice(value, back_end_names, &options->back_end);
     case WORKERS: return parse_count(value, 1, VFR_MAX_WORKERS, &options->workers);
     case LANES: return parse_count(value, 4, 16, &options->lanes) && !(options->lanes & (options->lanes - 1));
     case NO_CACHE: options->no_cache = true; return true;
@@ -292,10 +307,10 @@ static int parse_command_options(Options *options, int count, char **arguments, 
         return bad_usage(options, arena, "`%s` needs -o FILE", command->name);
     if (options->output && is_module_path(options->output) &&
         (options->selection.region || options->selection.shard_count || options->overrides.has_seed ||
-         options->overrides.cell != 0))
-        return bad_usage(
-            options, arena,
-            "a .vfr holds the whole recipe; give --seed, --cell, --region or --shard when you mesh it");
+         options->overrides.cell != 0 || options->selection.part != VFR_PART_ROCK))
+        return bad_usage(options, arena,
+                         "a .vfr holds the whole recipe; give --seed, --cell, --part, --region or --shard "
+                         "when you mesh it");
     const char *conflict = picture_conflict(options);
     return conflict ? bad_usage(options, arena, "%s", conflict) : -1;
 }

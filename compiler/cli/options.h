@@ -19,6 +19,7 @@ enum {
     TAKES_STAGE = 1 << 6,
     TAKES_PICTURE = 1 << 7,
     TAKES_TEMPLATE = 1 << 8,
+    TAKES_SEEDS = 1 << 9,
 };
 
 typedef enum { BACK_END_JIT, BACK_END_INTERPRETER, BACK_END_REFERENCE } BackEnd;
@@ -45,7 +46,9 @@ typedef struct {
     unsigned back_end; // a BackEnd
     unsigned stage;    // a DumpStage
     unsigned workers, lanes, runs;
-    bool json, no_cache;
+    uint64_t first_seed;
+    unsigned seed_count; // 0 without --seeds
+    bool json, no_cache, has_back_end;
 } Options;
 
 bool has_ending(const char *path, const char *ending); // in either case

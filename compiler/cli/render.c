@@ -83,6 +83,8 @@ bool run_render(Job *job) {
     PictureMaker *make = load_picture_maker(job);
     if (!make || !job_start_back_end(job)) return false;
     PictureRequest request = {options->picture, options->selection.region, job->pool, make_world, job};
+    request.options.first_seed = options->first_seed;
+    request.options.seed_count = options->seed_count;
     Picture picture = {0};
     VfrError error;
     bool done = make(&request, &picture, &error) &&

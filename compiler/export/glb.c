@@ -238,6 +238,27 @@ static bool add_marker(MeshFile *file, const VfrMarker *marker) {
     return true;
 }
 
+// The points are relative to the first, so that floats hold them however far out they are.
+static bool add_route(MeshFile *file, const VfrRoute *route) {
+    Glb *glb = file->state;
+    GltfVector *points = vfr_allocate(&file->arena.allocator, route->point_count, sizeof *points);
+    if (!points) return false;
+    double origin[3];
+    for (int k = 0; k < 3; k++) origin[k] = (float)rint(route->points[0][k]) + 0;
+    bool is_wanted = !file->options.region;
+    for (size_t i = 0; i < route->point_count; i++) {
+        GltfVector local;
+        for (int k = 0; k < 3; k++) local[k] = (float)(route->points[i][k] - origin[k]);
+        memcpy(points[i], (GltfVector)Y_UP(local), sizeof local);
+        is_wanted = is_wanted || vfr_boxes_touch(file->options.region, &VFR_POINT_BOX(route->points[i]));
+    }
+    if (is_wanted)
+        gltf_add_route(&glb->document, route->name, (double[3])Y_UP(origin),
+                       write_vectors(file, points, route->point_count, true));
+    vfr_free(&file->arena.allocator, points);
+    return true;
+}
+
 static bool write_head(MeshFile *file, const char *json, VfrError *error) {
     const Glb *glb = file->state;
     size_t length = strlen(json), padding = padding_after(length);
@@ -257,6 +278,8 @@ static bool write_head(MeshFile *file, const char *json, VfrError *error) {
 static bool finish(MeshFile *file, VfrError *error) {
     Glb *glb = file->state;
     write_all_primitives(file);
+    for (size_t i = 0; i < file->options.route_count; i++)
+        if (!add_route(file, &file->options.routes[i])) return VFR_FAIL_MEMORY(error);
     for (size_t i = 0; i < file->options.marker_count; i++)
         if (!add_marker(file, &file->options.markers[i])) return VFR_FAIL_MEMORY(error);
     char *json = gltf_print(&glb->document, file->options.name, glb->buffer_size);

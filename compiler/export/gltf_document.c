@@ -8,6 +8,7 @@
 
 enum { UNSIGNED_BYTE = 5121, UNSIGNED_SHORT = 5123, UNSIGNED_INT = 5125, FLOAT = 5126 };
 enum { ARRAY_BUFFER = 34962, ELEMENT_ARRAY_BUFFER = 34963 };
+enum { LINE_STRIP = 3 };
 
 // Puts an item in an object, or in a list if there is no key. Either may be NULL from an earlier failure.
 static cJSON *put(GltfDocument *document, cJSON *parent, const char *key, cJSON *item) {
@@ -106,6 +107,17 @@ void gltf_add_primitive(GltfDocument *document, int mesh, const GltfPrimitive *p
     put_number(document, attributes, "COLOR_0", primitive->colours);
     put_number(document, object, "indices", primitive->indices);
     put_number(document, object, "material", primitive->material);
+}
+
+void gltf_add_route(GltfDocument *document, const char *name, const double translation[3], int positions) {
+    cJSON *root = root_of(document);
+    int mesh = gltf_add_mesh_node(document, name, translation);
+    cJSON *strip =
+        append_object(document, cJSON_GetArrayItem(list_in(document, root, "meshes"), mesh), "primitives");
+    put_number(document, put(document, strip, "attributes", cJSON_CreateObject()), "POSITION", positions);
+    put_number(document, strip, "mode", LINE_STRIP);
+    cJSON *node = cJSON_GetArrayItem(list_in(document, root, "nodes"), count_of(document, "nodes") - 1);
+    put_text(document, put(document, node, "extras", cJSON_CreateObject()), "kind", "route");
 }
 
 // A tilt about X, and then a turn about Y.

@@ -47,6 +47,8 @@ int gltf_add_array(GltfDocument *document, const GltfArray *array);
 int gltf_add_mesh_node(GltfDocument *document, const char *name, const double translation[3]);
 
 void gltf_add_primitive(GltfDocument *document, int mesh, const GltfPrimitive *primitive);
+// A node of the kind `route`, whose mesh is one line strip through an accessor's positions.
+void gltf_add_route(GltfDocument *document, const char *name, const double translation[3], int positions);
 void gltf_add_place(GltfDocument *document, const GltfPlace *place);
 
 // Completes the document. Returns its text, for cJSON_free, or NULL if memory ran out.

@@ -21,8 +21,9 @@ typedef struct {
     // Only a .glb has these. They must outlive the file, and there is at least one material.
     const VfrMaterial *materials;
     const VfrMarker *markers;
-    size_t material_count, marker_count;
-    const VfrBox *region; // leaves out the markers outside it, unless it is NULL
+    const VfrRoute *routes;
+    size_t material_count, marker_count, route_count;
+    const VfrBox *region; // leaves out the markers and routes outside it, unless it is NULL
 } MeshFileOptions;
 
 typedef struct MeshFile MeshFile;

@@ -4,6 +4,7 @@
 #include "compiler/render/figure.h"
 #include "compiler/render/lettering.h"
 #include "compiler/render/places.h"
+#include "runtime/route/verify.h"
 
 #include <stdio.h>
 
@@ -277,6 +278,39 @@ static void draw_title(const Sheet *sheet) {
     write_text(sheet->page, (Lettering){0.85 * sheet->em, .alignment = 1}, right, bottom, text);
 }
 
+static void mark_fault(Sheet *sheet, const VfrRouteReport *report) {
+    Vector at = on_page(&sheet->chart, VECTOR_OF(report->at_fault.position));
+    cairo_new_path(sheet->page);
+    cairo_arc(sheet->page, at.x, at.y, 0.8 * sheet->em, 0, 2 * M_PI);
+    use_pen(sheet, 0.25, 1);
+    cairo_set_source_rgb(sheet->page, 0.85, 0.05, 0.05);
+    cairo_stroke(sheet->page);
+    char text[40];
+    snprintf(text, sizeof text, "fails: %s", vfr_measure_name(report->fault));
+    add_label(sheet, plus(at, (Vector){0, -1.3 * sheet->em, 0}), (Lettering){sheet->em, 0.5, .is_bold = true},
+              text, NULL);
+}
+
+// A route is a blue line, dashed if it is broken.
+static bool draw_route(Sheet *sheet, const VfrRoute *route, VfrError *error) {
+    VfrRouteReport report;
+    if (!vfr_route_verify(sheet->scene->world, route, &report, error)) return false;
+    cairo_save(sheet->page);
+    cairo_new_path(sheet->page);
+    for (size_t i = 0; i < route->point_count; i++) {
+        Vector at = on_page(&sheet->chart, VECTOR_OF(route->points[i]));
+        cairo_line_to(sheet->page, at.x, at.y);
+    }
+    use_pen(sheet, 0.17, 1);
+    cairo_set_source_rgb(sheet->page, 0.05, 0.35, 0.85);
+    cairo_set_line_join(sheet->page, CAIRO_LINE_JOIN_ROUND);
+    cairo_set_dash(sheet->page, (double[]){0.7 * sheet->em, 0.3 * sheet->em}, report.holds ? 0 : 2, 0);
+    cairo_stroke(sheet->page);
+    cairo_restore(sheet->page);
+    if (!report.holds) mark_fault(sheet, &report);
+    return true;
+}
+
 bool survey_draw(const Survey *survey, const Scene *scene, cairo_t *page, Panel *panel, VfrError *error) {
     Sheet sheet = {
         survey, scene, &scene->world->layout, page,
@@ -287,6 +321,8 @@ bool survey_draw(const Survey *survey, const Scene *scene, cairo_t *page, Panel 
     find_levels(&sheet);
     if (!chart_paint(chart, scene, page, error)) return false;
     if (!chart->is_plan) draw_levels(&sheet);
+    for (size_t i = 0; chart->is_plan && i < sheet.layout->routes.count; i++)
+        if (!draw_route(&sheet, &sheet.layout->routes.items[i], error)) return false;
     draw_labels(&sheet);
     panel->scale_bar = draw_scale_bar(&sheet);
     draw_figure(&sheet, panel->scale_bar);

@@ -115,6 +115,13 @@
     X(NO_SURFACE, 305, "there is nothing to mesh", \
       "The world is all rock or all air within its `bounds`, or its cavities are too small for the cell.", \
       NULL, NULL) \
+    X(ROUTE, 310, "a route cannot be walked", \
+      "Each route is walked over the final collision mesh, and this one lacks floor or room, is too steep " \
+      "or\n" \
+      "rough, or leaves the world's bounds. `vfrc render --view plan` marks the place. A cell that is " \
+      "coarse\n" \
+      "beside the walker can also close a route.", \
+      NULL, NULL) \
     X(COMPILED_FILE, 401, "a compiled recipe cannot be loaded", \
       "The .vfr file is damaged, cut off, or from a newer version. Make it again with `vfrc emit`.", NULL, \
       NULL) \

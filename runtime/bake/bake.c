@@ -64,6 +64,7 @@ static void work(void *context, unsigned worker) {
     (void)worker;
     Bake *bake = context;
     VfrMesher *mesher = vfr_mesher_create(bake->world);
+    if (mesher) vfr_mesher_set_part(mesher, bake->plan->part);
     vfr_pool_lock(bake->pool);
     if (!mesher) fail(bake, &(VfrError){.status = VFR_ERROR_MEMORY, .message = "out of memory"});
     while (!bake->failed && bake->taken < bake->plan->tiles.count) {

@@ -175,7 +175,7 @@ static void include_thin_shapes(VfrPlan *plan, const VfrWorld *world) {
 }
 
 bool vfr_plan_tiles(VfrPlan *plan, const VfrWorld *world, const VfrSelection *selection, VfrError *error) {
-    *plan = (VfrPlan){.box = VFR_EMPTY_BOX};
+    *plan = (VfrPlan){.box = VFR_EMPTY_BOX, .part = selection->part};
     Planner planner = {.world = world, .sampler = vfr_sampler_create(world), .error = error};
     if (!planner.sampler) return VFR_FAIL_MEMORY(error);
     VfrFloatMode host_mode = vfr_float_mode_enter();

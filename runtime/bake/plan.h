@@ -10,11 +10,13 @@
 typedef struct {
     const VfrBox *region;        // only the tiles that touch this; NULL for all
     uint32_t shard, shard_count; // only part `shard`, from 0, of so many disjoint ones; 0 parts for all
+    VfrPart part;
 } VfrSelection;
 
 typedef struct {
     VFR_ARRAY(VfrTileKey) tiles; // in Morton order; some may prove empty
     VfrBox box;                  // holds every vertex
+    VfrPart part;
 } VfrPlan;
 
 // Refuses, quickly, a world with no end or one plainly past the limits above. Free the plan

@@ -14,6 +14,7 @@ typedef enum {
     VFR_ERROR_LIMIT,
     VFR_ERROR_UNBOUNDED, // a feature has no end, and nothing says where to stop meshing
     VFR_ERROR_SYSTEM,
+    VFR_ERROR_ROUTE, // a route cannot be walked
 } VfrStatus;
 
 // A place in a recipe's source. Lines and columns count characters from 1; line 0 means nowhere.

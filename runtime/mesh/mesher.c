@@ -32,6 +32,10 @@ VfrSampler *vfr_mesher_sampler(VfrMesher *mesher) {
     return mesher->sampler;
 }
 
+void vfr_mesher_set_part(VfrMesher *mesher, VfrPart part) {
+    mesher->part = part;
+}
+
 void vfr_tile_buffer_free(VfrTileBuffer *buffer, const VfrAllocator *allocator) {
     vfr_free(allocator, buffer->vertices.items);
     vfr_free(allocator, buffer->surfaces.items);
@@ -42,8 +46,8 @@ static int clamp_to_tile(double sample) {
     return (int)VFR_MIN(VFR_MAX(sample, 0), VFR_TILE_CELLS);
 }
 
-bool vfr_tile_lattice(const VfrWorld *world, VfrTileKey key, VfrTileLattice *lattice) {
-    const VfrBox *bounds = &world->layout.bounds;
+static bool lattice_within(const VfrWorld *world, VfrTileKey key, const VfrBox *bounds,
+                           VfrTileLattice *lattice) {
     double cell = lattice->cell = ldexp(world->layout.cell, key.level);
     for (int k = 0; k < 3; k++) {
         double corner = lattice->corner[k] = (double)key.position[k] * VFR_TILE_CELLS;
@@ -54,6 +58,19 @@ bool vfr_tile_lattice(const VfrWorld *world, VfrTileKey key, VfrTileLattice *lat
         if (lattice->first[k] >= lattice->last[k]) return false;
     }
     return true;
+}
+
+bool vfr_tile_lattice(const VfrWorld *world, VfrTileKey key, VfrTileLattice *lattice) {
+    return lattice_within(world, key, &world->layout.bounds, lattice);
+}
+
+VfrTileKey vfr_tile_holding(const double point[3], double cell) {
+    VfrTileKey key = {.level = 0};
+    for (int k = 0; k < 3; k++) {
+        double within = VFR_MIN(VFR_MAX(point[k], -VFR_WORLD_LIMIT), VFR_WORLD_LIMIT);
+        key.position[k] = (int32_t)floor(within / cell / VFR_TILE_CELLS);
+    }
+    return key;
 }
 
 static void set_lattice(VfrMesher *mesher, const VfrTileLattice *lattice) {
@@ -124,6 +141,21 @@ static bool too_crowded(const VfrSampler *sampler, const VfrBox *box, VfrError *
     return false;
 }
 
+// Meshes the features that were found.
+static bool mesh_lattice(VfrMesher *mesher, const VfrTileLattice *lattice, VfrTileBuffer *buffer,
+                         VfrError *error) {
+    VfrSampler *sampler = mesher->sampler;
+    if (sampler->found.count > VFR_MAX_OVERLAP) return too_crowded(sampler, &lattice->box, error);
+    mesher->starts_as_air = vfr_cull_features(sampler, &lattice->box, lattice->cell);
+    set_lattice(mesher, lattice);
+    VfrInstructionSet set = sampler->world->instruction_set;
+    return !sampler->found.count ||
+           (make_members(mesher) && VFR_PICK_VARIANT(vfr_find_signs, set)(mesher, buffer) &&
+            VFR_PICK_VARIANT(vfr_place_vertices, set)(mesher, buffer) &&
+            VFR_PICK_VARIANT(vfr_join_triangles, set)(mesher, buffer)) ||
+           VFR_FAIL_MEMORY(error);
+}
+
 bool vfr_mesh_tile(VfrMesher *mesher, VfrTileKey key, VfrTileBuffer *buffer, VfrError *error) {
     VfrSampler *sampler = mesher->sampler;
     VfrTileLattice lattice;
@@ -132,15 +164,29 @@ bool vfr_mesh_tile(VfrMesher *mesher, VfrTileKey key, VfrTileBuffer *buffer, Vfr
     buffer->hash = 0;
     if (!has_cells) return true;
     if (!vfr_find_features(sampler, &lattice.box, 1 << VFR_SOLID)) return VFR_FAIL_MEMORY(error);
-    if (sampler->found.count > VFR_MAX_OVERLAP) return too_crowded(sampler, &lattice.box, error);
-    mesher->starts_as_air = vfr_cull_features(sampler, &lattice.box, lattice.cell);
-    set_lattice(mesher, &lattice);
-    VfrInstructionSet set = sampler->world->instruction_set;
-    bool done = !sampler->found.count ||
-                (make_members(mesher) && VFR_PICK_VARIANT(vfr_find_signs, set)(mesher, buffer) &&
-                 VFR_PICK_VARIANT(vfr_place_vertices, set)(mesher, buffer) &&
-                 VFR_PICK_VARIANT(vfr_join_triangles, set)(mesher, buffer));
-    return (done && vfr_add_thin_shapes(mesher, buffer) &&
-            VFR_PICK_VARIANT(vfr_finish_tile, set)(mesher, buffer)) ||
+    if (!mesh_lattice(mesher, &lattice, buffer, error)) return false;
+    return ((mesher->part == VFR_PART_COLLISION || vfr_add_thin_shapes(mesher, buffer)) &&
+            VFR_PICK_VARIANT(vfr_finish_tile, sampler->world->instruction_set)(mesher, buffer)) ||
            VFR_FAIL_MEMORY(error);
+}
+
+bool vfr_mesh_unplugged(VfrMesher *mesher, VfrTileKey key, const VfrBox *box, VfrTileBuffer *buffer,
+                        VfrError *error) {
+    VfrSampler *sampler = mesher->sampler;
+    const VfrLayout *layout = &sampler->world->layout;
+    double cell = ldexp(layout->cell, key.level);
+    VfrBox cells = *box;
+    for (int k = 0; k < 3; k++)
+        cells.low[k] = floor(box->low[k] / cell) * cell, cells.high[k] = ceil(box->high[k] / cell) * cell;
+    vfr_box_clip(&cells, &layout->bounds);
+    VfrTileLattice lattice;
+    buffer->mesh = (VfrTileMesh){.key = key, .cell = cell};
+    buffer->hash = 0;
+    if (!lattice_within(sampler->world, key, &cells, &lattice)) return true;
+    if (!vfr_find_features(sampler, &lattice.box, 1 << VFR_SOLID)) return VFR_FAIL_MEMORY(error);
+    vfr_drop_stage(sampler, VFR_STAGE_OF_PLUGS);
+    if (!mesh_lattice(mesher, &lattice, buffer, error)) return false;
+    buffer->mesh.vertices = buffer->vertices.items;
+    buffer->mesh.indices = buffer->indices.items;
+    return true;
 }

@@ -25,8 +25,26 @@ VfrMesher *vfr_mesher_create(const VfrWorld *world);
 void vfr_mesher_destroy(VfrMesher *mesher);
 VfrSampler *vfr_mesher_sampler(VfrMesher *mesher);
 
-// The result depends on the world and the key alone. Needs the runtime's floating-point mode.
+// The collision mesh is the lattice's triangles, without the thin shapes.
+typedef enum { VFR_PART_ROCK, VFR_PART_COLLISION } VfrPart;
+
+// A new mesher makes the rock.
+void vfr_mesher_set_part(VfrMesher *mesher, VfrPart part);
+
+// The result depends on the world, the part and the key alone. This and the two below need the runtime's
+// floating-point mode.
 bool vfr_mesh_tile(VfrMesher *mesher, VfrTileKey key, VfrTileBuffer *buffer, VfrError *error);
+
+// The collision mesh in those of a tile's cells that touch a box, once the plugs are dug out. It has no
+// surfaces and no hash.
+bool vfr_mesh_unplugged(VfrMesher *mesher, VfrTileKey key, const VfrBox *box, VfrTileBuffer *buffer,
+                        VfrError *error);
+
+// One thin shape's shell, as its tile has it, with no hash. False if memory runs out.
+bool vfr_mesh_thin_shape(VfrMesher *mesher, const VfrFeature *feature, VfrTileBuffer *buffer);
+
+// The tile of level 0 that holds a point, or the nearest within the world's limit.
+VfrTileKey vfr_tile_holding(const double point[3], double cell);
 
 // The lattice points of a tile that lie within the world's bounds, from `first` to `last` along
 // each axis, counted from the tile's corner, and the box that they span.

@@ -42,6 +42,7 @@ struct VfrMesher {
 
     void *block; // the allocation that holds this
     VfrSampler *sampler;
+    VfrPart part;
     VfrTileLattice lattice;
     bool starts_as_air; // where no member is
     VFR_ARRAY(Member) members;

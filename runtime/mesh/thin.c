@@ -25,11 +25,12 @@ static void set_normal(VfrVertex *vertex, double x, double y, double z) {
     vertex->normal[2] = (float)(z / length);
 }
 
-static void add_rings(VfrMesher *mesher, const VfrFeature *feature, VfrVertex *vertices) {
-    const VfrTileLattice *lattice = &mesher->lattice;
+static void add_rings(VfrMesher *mesher, const VfrFeature *feature, const VfrTileMesh *mesh,
+                      VfrVertex *vertices) {
     size_t count = (size_t)feature->sides * (feature->rings + 1);
-    double *u = mesher->coordinates[0], *v = mesher->coordinates[1], anchor[3], per_metre = 1 / lattice->cell;
-    for (int k = 0; k < 3; k++) anchor[k] = feature->anchor[k] / lattice->cell - lattice->corner[k];
+    double *u = mesher->coordinates[0], *v = mesher->coordinates[1], anchor[3], per_metre = 1 / mesh->cell;
+    for (int k = 0; k < 3; k++)
+        anchor[k] = feature->anchor[k] / mesh->cell - (double)mesh->key.position[k] * VFR_TILE_CELLS;
     for (size_t first = 0, side = 0, ring = 0; first < count; first += CHUNK) {
         size_t size = VFR_MIN(count - first, CHUNK);
         float out[6][CHUNK];
@@ -37,7 +38,7 @@ static void add_rings(VfrMesher *mesher, const VfrFeature *feature, VfrVertex *v
             u[i] = (double)side / feature->sides, v[i] = (double)ring / feature->rings;
             if (++side == feature->sides) side = 0, ring++;
         }
-        vfr_evaluate(mesher->sampler, feature, VFR_SURFACE, &lattice->cell, (const double *[]){u, v},
+        vfr_evaluate(mesher->sampler, feature, VFR_SURFACE, &mesh->cell, (const double *[]){u, v},
                      (void *[]){out[0], out[1], out[2], out[3], out[4], out[5]}, size);
         for (size_t i = 0; i < size; i++) {
             for (int k = 0; k < 3; k++)
@@ -92,7 +93,7 @@ static bool add_thin_shape(VfrMesher *mesher, const VfrFeature *feature, VfrTile
         !VFR_RESERVE(allocator, buffer->indices, 3 * triangles))
         return false;
     VfrVertex *vertices = buffer->vertices.items + first, *last_ring = vertices + on_rings - sides;
-    add_rings(mesher, feature, vertices);
+    add_rings(mesher, feature, mesh, vertices);
     vertices[on_rings] = cap_centre(vertices, vertices + sides, feature->sides);
     vertices[on_rings + 1] = cap_centre(last_ring, last_ring - sides, feature->sides);
     for (size_t i = first; i < end; i++)
@@ -101,6 +102,16 @@ static bool add_thin_shape(VfrMesher *mesher, const VfrFeature *feature, VfrTile
                buffer->indices.items + 3 * mesh->triangle_count);
     mesh->vertex_count = end;
     mesh->triangle_count = triangles;
+    return true;
+}
+
+bool vfr_mesh_thin_shape(VfrMesher *mesher, const VfrFeature *feature, VfrTileBuffer *buffer) {
+    double cell = mesher->sampler->world->layout.cell;
+    buffer->mesh = (VfrTileMesh){.key = vfr_tile_holding(feature->anchor, cell), .cell = cell};
+    buffer->hash = 0;
+    if (!add_thin_shape(mesher, feature, buffer)) return false;
+    buffer->mesh.vertices = buffer->vertices.items;
+    buffer->mesh.indices = buffer->indices.items;
     return true;
 }
 

@@ -63,6 +63,15 @@ bool vfr_find_features(VfrSampler *sampler, const VfrBox *box, unsigned roles) {
     return true;
 }
 
+void vfr_drop_stage(VfrSampler *sampler, uint32_t stage) {
+    VfrIndexList *found = &sampler->found;
+    size_t kept = 0;
+    for (size_t i = 0; i < found->count; i++)
+        if (sampler->world->layout.features.items[found->items[i]].stage != stage)
+            found->items[kept++] = found->items[i];
+    found->count = kept;
+}
+
 static int compare_numbers(const void *left, const void *right) {
     uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
     return (a > b) - (a < b);

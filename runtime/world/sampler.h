@@ -37,6 +37,9 @@ void vfr_judge_boxes(VfrSampler *sampler, const VfrFeature *feature, const doubl
 // each VfrRole that is wanted.
 bool vfr_find_features(VfrSampler *sampler, const VfrBox *box, unsigned roles);
 
+// Takes the features of one stage out of `found`.
+void vfr_drop_stage(VfrSampler *sampler, uint32_t stage);
+
 // Puts `found` in order of composition.
 void vfr_sort_found(VfrSampler *sampler);
 

@@ -15,6 +15,8 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
 
+GLTF_LINE_STRIP = 3
+
 
 @dataclass
 class Mesh:
@@ -113,6 +115,8 @@ def read_glb(path: Path) -> Mesh:
         origin = origin + node.get("translation", 0)
         waiting += [(child, origin) for child in node.get("children", [])]
         for primitive in document["meshes"][node["mesh"]]["primitives"] if "mesh" in node else []:
+            if primitive.get("mode") == GLTF_LINE_STRIP:
+                continue
             positions, normals = (array(primitive["attributes"][name]) for name in ("POSITION", "NORMAL"))
             meshes.append(mesh_of(positions.reshape(-1, 3) + origin, normals, array(primitive["indices"])))
     return from_y_up(join(meshes))

@@ -1,0 +1,133 @@
+// Plumb lines and an upright capsule's axis against triangles. Each triangle is first moved so that the
+// line or the axis passes through the origin, which keeps the precision far out.
+#include "runtime/route/surroundings.h"
+
+typedef struct {
+    double x, y, z;
+} Offset;
+
+static Offset offset_of(const double point[3], const double origin[3]) {
+    return (Offset){point[0] - origin[0], point[1] - origin[1], point[2] - origin[2]};
+}
+
+static Offset moved(Offset from, Offset direction, double times) {
+    return (Offset){from.x + direction.x * times, from.y + direction.y * times, from.z + direction.z * times};
+}
+
+static double dot(Offset a, Offset b) {
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+static Offset cross(Offset a, Offset b) {
+    return (Offset){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
+static double clamp(double value, double low, double high) {
+    return value > low ? VFR_MIN(value, high) : low;
+}
+
+static double plan_distance_squared(const VfrBox *box, const double point[3]) {
+    double x = clamp(point[0], box->low[0], box->high[0]) - point[0];
+    double y = clamp(point[1], box->low[1], box->high[1]) - point[1];
+    return x * x + y * y;
+}
+
+static bool covers(const VfrBox *box, const double point[3], double reach) {
+    return (box->low[0] <= point[0] + reach) & (box->high[0] >= point[0] - reach) &
+           (box->low[1] <= point[1] + reach) & (box->high[1] >= point[1] - reach);
+}
+
+void vfr_surroundings_focus(VfrSurroundings *surroundings, const double point[3], double reach) {
+    size_t count = 0;
+    for (size_t i = 0; i < surroundings->triangles.count; i++) {
+        surroundings->near.items[count] = (uint32_t)i;
+        count += covers(&surroundings->triangles.items[i].box, point, reach);
+    }
+    surroundings->near.count = count;
+}
+
+// How far above the point the plumb line meets a triangle that faces up (1) or down (-1), or NaN. Two
+// triangles compute their shared edge's weight with opposite signs exactly, so no line slips between them.
+static double plumb(const VfrTriangle *triangle, const double point[3], double facing) {
+    if (!covers(&triangle->box, point, 0)) return NAN;
+    Offset a = offset_of(triangle->corners[0], point), b = offset_of(triangle->corners[1], point),
+           c = offset_of(triangle->corners[2], point);
+    Offset weights = {facing * cross(b, c).z, facing * cross(c, a).z, facing * cross(a, b).z};
+    double area = weights.x + weights.y + weights.z;
+    if (weights.x < 0 || weights.y < 0 || weights.z < 0 || area == 0) return NAN;
+    return dot(weights, (Offset){a.z, b.z, c.z}) / area;
+}
+
+double vfr_find_floor(const VfrSurroundings *surroundings, const double point[3], double below,
+                      double above) {
+    double nearest = -INFINITY;
+    for (size_t i = 0; i < surroundings->near.count; i++) {
+        const VfrTriangle *triangle = &surroundings->triangles.items[surroundings->near.items[i]];
+        double height = triangle->is_thin ? NAN : plumb(triangle, point, 1);
+        if (height >= -below && height <= above && fabs(height) < fabs(nearest)) nearest = height;
+    }
+    return point[2] + nearest;
+}
+
+double vfr_find_roof(const VfrSurroundings *surroundings, const double point[3]) {
+    double nearest = INFINITY;
+    for (size_t i = 0; i < surroundings->near.count; i++) {
+        double height = plumb(&surroundings->triangles.items[surroundings->near.items[i]], point, -1);
+        if (height > 0 && height < nearest) nearest = height;
+    }
+    return point[2] + nearest;
+}
+
+// From an axis that rises `length` from the origin, to a point.
+static Offset gap_to(Offset point, double length) {
+    return (Offset){point.x, point.y, point.z - clamp(point.z, 0, length)};
+}
+
+static void keep_shorter(Offset *gap, Offset other) {
+    if (dot(other, other) < dot(*gap, *gap)) *gap = other;
+}
+
+// The edge's nearest point is nearest to the axis's line, or to one of its ends.
+static void approach_edge(Offset *gap, Offset from, Offset to, double length) {
+    Offset edge = moved(to, from, -1), level = {edge.x, edge.y, 0};
+    double shares[] = {-dot(from, level) / dot(level, level), -dot(from, edge) / dot(edge, edge),
+                       (length * edge.z - dot(from, edge)) / dot(edge, edge)};
+    for (int i = 0; i < 3; i++) keep_shorter(gap, gap_to(moved(from, edge, clamp(shares[i], 0, 1)), length));
+}
+
+static void approach_face(Offset *gap, const Offset corners[3], double height) {
+    Offset normal = cross(moved(corners[1], corners[0], -1), moved(corners[2], corners[0], -1));
+    Offset end = {0, 0, height}, around[3];
+    for (int i = 0; i < 3; i++) around[i] = moved(corners[i], end, -1);
+    for (int i = 0; i < 3; i++)
+        if (!(dot(cross(around[i], around[(i + 1) % 3]), normal) > 0)) return;
+    keep_shorter(gap, moved((Offset){0}, normal, dot(around[0], normal) / dot(normal, normal)));
+}
+
+static Offset find_gap(const VfrTriangle *triangle, const VfrAxis *axis) {
+    double length = axis->top - axis->foot[2];
+    for (int facing = -1; facing <= 1; facing += 2) {
+        double height = plumb(triangle, axis->foot, facing);
+        if (height >= 0 && height <= length) return (Offset){0};
+    }
+    Offset corners[3], gap = {INFINITY, 0, 0};
+    for (int i = 0; i < 3; i++) corners[i] = offset_of(triangle->corners[i], axis->foot);
+    for (int i = 0; i < 3; i++) approach_edge(&gap, corners[i], corners[(i + 1) % 3], length);
+    approach_face(&gap, corners, 0);
+    approach_face(&gap, corners, length);
+    return gap;
+}
+
+void vfr_narrow_gaps(const VfrSurroundings *surroundings, const VfrAxis *axis, VfrGaps *gaps) {
+    for (size_t i = 0; i < surroundings->near.count; i++) {
+        const VfrTriangle *triangle = &surroundings->triangles.items[surroundings->near.items[i]];
+        const VfrBox *box = &triangle->box;
+        if (box->high[2] <= axis->knee) continue;
+        double rise = VFR_MAX(box->low[2] - axis->top, 0);
+        double reach = box->high[2] > axis->top ? VFR_MAX(gaps->overhead, gaps->beside) : gaps->beside;
+        if (plan_distance_squared(box, axis->foot) + rise * rise >= reach * reach) continue;
+        Offset gap = find_gap(triangle, axis);
+        double *least = gap.z > sqrt(gap.x * gap.x + gap.y * gap.y) ? &gaps->overhead : &gaps->beside;
+        *least = VFR_MIN(*least, sqrt(dot(gap, gap)));
+    }
+}
