@@ -18,6 +18,7 @@ typedef struct {
     Chart chart;
     double em; // the size of ordinary lettering, by which all else is spaced
     VfrBox labels[MOST_LABELS];
+    const char *label_texts[MOST_LABELS];
     int label_count;
 } Sheet;
 
@@ -102,11 +103,14 @@ static void use_pen(const Sheet *sheet, double ems, double opacity) {
 }
 
 // A label that would cover an earlier one tries a line lower and a line higher, and is then left out.
+// So is a name that is there already, as all the parts of a network have one name.
 static void add_label(Sheet *sheet, Vector at, Lettering lettering, const char *text, const char *note) {
     double half = text_width(sheet->page, lettering, text) / 2 + 0.2 * sheet->em;
     if (at.x < 0 || at.x > sheet->chart.width || at.y < 2 * sheet->em ||
         at.y > sheet->chart.height - 4 * sheet->em)
         return;
+    for (int i = 0; i < sheet->label_count; i++)
+        if (!strcmp(sheet->label_texts[i], text)) return;
     for (int attempt = 0; attempt < 3 && sheet->label_count < MOST_LABELS; attempt++) {
         double y = at.y + 1.3 * sheet->em * (attempt == 2 ? -1 : attempt);
         VfrBox box = {{at.x - half, y - 0.85 * lettering.size, 0},
@@ -114,6 +118,7 @@ static void add_label(Sheet *sheet, Vector at, Lettering lettering, const char *
         bool is_free = true;
         for (int i = 0; i < sheet->label_count; i++) is_free &= !vfr_boxes_touch(&box, &sheet->labels[i]);
         if (!is_free) continue;
+        sheet->label_texts[sheet->label_count] = text;
         sheet->labels[sheet->label_count++] = box;
         write_text(sheet->page, lettering, at.x, y, text);
         if (note)
@@ -149,6 +154,7 @@ static void label_marker(Sheet *sheet, const VfrMarker *marker) {
 
 static void draw_labels(Sheet *sheet) {
     static const char *const kinds[] = {"chamber", "entrance", "junction", "shaft", "station"};
+    static const char *const numerals[MOST_STOPS] = {"1", "2", "3", "4", "5"};
     const VfrMarker *stops[MOST_STOPS];
     int stop_count =
         sheet->survey->numbers_stops ? passage_stops(sheet->layout, sheet->survey->place, stops) : 0;
@@ -156,7 +162,7 @@ static void draw_labels(Sheet *sheet) {
         add_label(
             sheet,
             plus(on_page(&sheet->chart, VECTOR_OF(stops[i]->position)), (Vector){0, 0.4 * sheet->em, 0}),
-            (Lettering){1.2 * sheet->em, 0.5, .is_bold = true}, (char[]){(char)('1' + i), 0}, NULL);
+            (Lettering){1.2 * sheet->em, 0.5, .is_bold = true}, numerals[i], NULL);
     for (size_t kind = 0; kind < VFR_COUNT_OF(kinds) - (stop_count > 0); kind++) {
         for (size_t i = 0; i < sheet->layout->markers.count && sheet->label_count < MOST_LABELS; i++) {
             const VfrMarker *marker = &sheet->layout->markers.items[i];

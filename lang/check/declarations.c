@@ -11,7 +11,7 @@ static Name ordinal_key(Checker *checker, const Scope *scope, Name kind) {
 }
 
 Binding *declare_statement(Checker *checker, Scope *scope, const Node *statement) {
-    int kind = statement->kind;
+    NodeKind kind = statement_kind(statement);
     bool is_named = kind == NODE_LET || kind == NODE_PARAM || kind == NODE_DECLARATION ||
                     kind == NODE_BROKEN || (kind == NODE_DEFINITION && scope->is_global);
     Name name = is_named ? statement->name : NULL;

@@ -1,6 +1,7 @@
 // Names and what they are bound to. All scopes share one table, keyed by scope and name.
 #include "lang/check/checker.h"
 #include "lang/check/units.h"
+#include "lang/syntax/parser.h"
 
 // Past this, a large recipe's further errors come without suggestions, so that they still come quickly.
 enum { MAX_NAMES_CONSIDERED = 300000 };
@@ -50,7 +51,11 @@ Binding *scope_find(const Checker *checker, const Scope *scope, Namespace space,
     for (; scope; scope = scope->parent) {
         if (!scope->newest || (space == DEFINITIONS && !scope->is_global)) continue;
         const TableEntry *entry = table_find(&checker->bindings, &(Key){scope, name, space}, sizeof(Key));
-        if (entry) return entry->pointer;
+        if (!entry) continue;
+        Binding *binding = entry->pointer;
+        if (binding->node && binding->node->kind == NODE_UNREAD)
+            parse_unread(checker->session, (Node *)binding->node);
+        return binding;
     }
     return NULL;
 }
@@ -85,7 +90,7 @@ const Expr *unknown_name(Checker *checker, const Scope *scope, Namespace space, 
         for (const Binding *binding = scope->newest;
              binding && ++checker->names_considered < MAX_NAMES_CONSIDERED; binding = binding->older)
             if (binding->name && binding->state != BINDING_CHECKING &&
-                (space == VALUES || binding->node->kind == NODE_DEFINITION))
+                (space == VALUES || statement_kind(binding->node) == NODE_DEFINITION))
                 suggestion_consider(&suggestion, binding->name);
     suggest_builtins(&suggestion);
     suggestion_consider(&suggestion, "true");

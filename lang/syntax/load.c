@@ -88,7 +88,7 @@ Syntax load_recipe(Session *session, const RecipeInput *input) {
     const char *slash = strrchr(recipe->path, '/');
     recipe->name = slash ? slash + 1 : recipe->path;
     for (size_t i = 0; i < input->library_count; i++)
-        EACH_NODE(statement, parse_file(session, add_text(session, SOURCE_LIBRARY, input->library[i])))
+        EACH_NODE(statement, skim_library(session, add_text(session, SOURCE_LIBRARY, input->library[i])))
     APPEND(&session->arena, loader.syntax.library, statement);
     load_source(&loader, recipe);
     for (size_t i = 0; i < input->assignment_count; i++) {

@@ -129,6 +129,32 @@ Node *parse_file(Session *session, const Source *source) {
     return statements.first;
 }
 
+Node *skim_library(Session *session, const Source *source) {
+    Siblings statements = {0};
+    for (const char *line = strstr(source->text, "\ncave 1") + 1; (line = strchr(line, '\n'));) {
+        if (*++line < 'a' || *line > 'z') continue;
+        const char *name = strchr(line, ' ') + 1;
+        uint32_t start = source->base + (uint32_t)(line - source->text);
+        Node *statement = NEW(&session->arena, Node);
+        *statement = (Node){NODE_UNREAD,
+                            .span = {start, start},
+                            {start, start},
+                            .name = intern_bytes(session, name, strcspn(name, " (:"))};
+        statement->detail = name[strcspn(name, " (:")] == '(';
+        statements = siblings_add(statements, statement);
+    }
+    return statements.first;
+}
+
+void parse_unread(Session *session, Node *statement) {
+    const Source *source = source_of(&session->sources, statement->span);
+    Parser parser;
+    start_parser(&parser, session, source);
+    parser.lexer.cursor = parser.lexer.line_start += statement->span.start - source->base;
+    *statement = *parse_statement(&parser);
+    grammarFree(parser.grammar, free);
+}
+
 Node *parse_assignment(Session *session, const Source *source) {
     Parser parser;
     start_parser(&parser, session, source);

@@ -8,6 +8,13 @@
 // Returns the first statement. There is one even for a file that is not a recipe at all.
 Node *parse_file(Session *session, const Source *source);
 
+// Finds the statements of a file of the standard library without parsing them, since a recipe needs few. Each
+// starts a line with a word and its name, and no other line starts with a letter but `cave 1`.
+Node *skim_library(Session *session, const Source *source);
+
+// Replaces a NODE_UNREAD with what it stands for.
+void parse_unread(Session *session, Node *statement);
+
 // Parses `name=value` as a NODE_LET, or gives NULL.
 Node *parse_assignment(Session *session, const Source *source);
 

@@ -34,6 +34,8 @@ typedef enum {
     NODE_FOR,         // variable; list, block
     NODE_REQUIRE,     // condition, text or absent
     NODE_BROKEN,      // name or none: a statement that did not parse
+    NODE_UNREAD, // name: a statement of the standard library that nothing has needed; `detail` if it is a
+                 // definition
 } NodeKind;
 
 // X(name, spelling)
@@ -79,6 +81,11 @@ typedef struct Node {
     };
     struct Node *first, *next; // the first child, and the next sibling
 } Node;
+
+// What is unread counts as a definition or a `let`.
+static inline NodeKind statement_kind(const Node *statement) {
+    return statement->kind != NODE_UNREAD ? statement->kind : statement->detail ? NODE_DEFINITION : NODE_LET;
+}
 
 #define EACH_NODE(node, from) for (const Node *node = (from); node; node = node->next)
 
