@@ -35,6 +35,7 @@ target_link_libraries(vfr_compiler PUBLIC vfr vfr_lang)
 add_executable(vfrc
   cli/bench.c
   cli/emit.c
+  cli/import.c
   cli/inspect.c
   cli/job.c
   cli/main.c

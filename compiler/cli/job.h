@@ -62,6 +62,7 @@ double clock_ms(bool of_processor); // processor time is the whole process's, fr
 
 // The commands.
 bool run_new(Job *job);
+bool run_import(Job *job);
 bool run_check(Job *job);
 bool run_emit(Job *job);
 bool run_bench(Job *job);

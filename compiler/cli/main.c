@@ -8,6 +8,9 @@ enum { ON_RECIPE = TAKES_RECIPE | TAKES_JSON, MESHES = ON_RECIPE | TAKES_BACK_EN
 static const Command commands[] = {
     {"new", "[FILE]", "Start a recipe from a template",
      "With no file, lists the templates. It never replaces a file.", TAKES_TEMPLATE, run_new},
+    {"import", "SURVEY -o FILE", "Make a recipe from a cave survey",
+     "It takes a .svx, a .3d or whatever else Survex reads,\nand needs Survex's cavern and dump3d.",
+     TAKES_SURVEY | TAKES_JSON, run_import},
     {"check", "RECIPE", "Check a recipe's types, units, requirements and routes",
      "A .vfr is accepted wherever a recipe is.\nOne seed is interpreted, unless --backend says otherwise.",
      ON_RECIPE | TAKES_BACK_END | TAKES_SEEDS, run_check},

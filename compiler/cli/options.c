@@ -52,8 +52,8 @@ static const struct {
     [DEFINE] = {"define", 'D', TAKES_RECIPE, "NAME=VALUE", "Set a `param`, as in -D depth=3m"},
     [SEED] = {"seed", 0, TAKES_RECIPE, "N", "Use this seed: a whole number, 0 or more"},
     [CELL] = {"cell", 0, TAKES_RECIPE, "LENGTH", "Use this lattice spacing, with its unit, as in 50cm"},
-    [OUTPUT] = {"output", 'o', TAKES_OUTPUT | TAKES_PICTURE, "FILE",
-                "Write this .glb, .obj, .ply, .stl or .vfr file; for render, .png"},
+    [OUTPUT] = {"output", 'o', TAKES_OUTPUT | TAKES_PICTURE | TAKES_SURVEY, "FILE",
+                "Write this .glb, .obj, .ply, .stl or .vfr file; for render, .png; for import, .cave"},
     [DEPFILE] = {"depfile", 0, TAKES_OUTPUT, "FILE",
                  "Also write the files that were read, as a rule for make"},
     [VIEW] = {"view", 0, TAKES_PICTURE, "NAME",
@@ -238,6 +238,7 @@ static bool apply_option(Options *options, OptionId id, const char *value, Arena
     case OUTPUT:
         options->output = value;
         if (options->command->takes & TAKES_PICTURE) return has_ending(value, ".png");
+        if (options->command->takes & TAKES_SURVEY) return has_ending(value, ".cave");
         return is_module_path(value) || mesh_format_of(value, &format);
     case VIEW: return parse_choice(value, view_names, &options->picture.view);
     case TEMPLATE: options->template = value; return true;
@@ -303,6 +304,8 @@ static int parse_command_options(Options *options, int count, char **arguments, 
                          command->operand, arguments[optind + 1]);
     if (!options->operand && command->takes & TAKES_RECIPE)
         return bad_usage(options, arena, "`%s` needs a recipe", command->name);
+    if (!options->operand && command->takes & TAKES_SURVEY)
+        return bad_usage(options, arena, "`%s` needs a survey", command->name);
     if (!options->output && command->takes & table[OUTPUT].set)
         return bad_usage(options, arena, "`%s` needs -o FILE", command->name);
     if (options->output && is_module_path(options->output) &&

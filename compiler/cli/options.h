@@ -20,6 +20,7 @@ enum {
     TAKES_PICTURE = 1 << 7,
     TAKES_TEMPLATE = 1 << 8,
     TAKES_SEEDS = 1 << 9,
+    TAKES_SURVEY = 1 << 10,
 };
 
 typedef enum { BACK_END_JIT, BACK_END_INTERPRETER, BACK_END_REFERENCE } BackEnd;

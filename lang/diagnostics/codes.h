@@ -133,6 +133,10 @@
       "`vfrc render` needs a surface to draw, air for the camera, and a place of the name that --at " \
       "gives.\n" \
       "--view plan shows the places and their names.", \
+      NULL, NULL) \
+    X(SURVEY, 410, "a survey cannot be imported", \
+      "Survex refuses the file, and its own message comes first; or the survey has no underground legs.\n" \
+      "An earlier output is left as it was.", \
       NULL, NULL)
 
 typedef enum {
