@@ -75,8 +75,13 @@ static void add_name(Reader *reader, const Record *record) {
     Station *station = station_at(reader, record->numbers);
     TableEntry *entry =
         table_enter(&reader->station_named, reader->arena, record->label, strlen(record->label));
-    if (entry->pointer != station) APPEND(reader->arena, station->names, record->label);
+    if (entry->pointer == station) return;
     entry->pointer = station;
+    APPEND(reader->arena, station->names, record->label);
+    const char **names = station->names.items;
+    if (strlen(record->label) >= strlen(names[0])) return;
+    names[station->names.count - 1] = names[0];
+    names[0] = record->label;
 }
 
 static void add_level_step(double direction[2], const Station *from, const Station *to) {

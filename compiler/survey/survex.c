@@ -18,6 +18,7 @@ enum { MAX_LISTING_BYTES = 1 << 30 };
 typedef struct {
     Arena *arena;
     const char *processed, *listing, *messages; // the files in the folder
+    const char *complaint;                      // of dump3d
     sigset_t usual_mask;
     VfrError *error;
 } Workshop;
@@ -62,26 +63,29 @@ static bool run_tool(const Workshop *workshop, const char *const arguments[], co
     return !WEXITSTATUS(status) || VFR_FAIL(error, VFR_ERROR_FORMAT, "Survex's `%s` refuses it", tool);
 }
 
-static char *list_in(const Workshop *workshop, const char *path) {
+static char *list_in(Workshop *workshop, const char *path) {
     const char *cavern[] = {"cavern", "-qq", "--no-auxiliary-files", "-o", workshop->processed, "--",
                             path,     NULL};
     const char *dump3d[] = {"dump3d", "--legs", "--", is_processed(path) ? path : workshop->processed, NULL};
     if (!is_processed(path) && !run_tool(workshop, cavern, workshop->messages)) return NULL;
-    if (!run_tool(workshop, dump3d, workshop->listing)) return NULL;
+    bool is_listed = run_tool(workshop, dump3d, workshop->listing);
     size_t length;
     char *listing = read_file(workshop->arena, workshop->listing, MAX_LISTING_BYTES, &length);
-    if (!listing)
+    if (is_listed && !listing)
         vfr_error_set(workshop->error, VFR_ERROR_SYSTEM, "cannot read what `dump3d` wrote: %s",
                       strerror(errno));
-    return listing;
+    // It complains on its standard output, after whatever it could list.
+    const char *complaint = is_listed || !listing ? NULL : strstr(listing, "dump3d: ");
+    if (complaint) workshop->complaint = complaint;
+    return is_listed ? listing : NULL;
 }
 
 char *survex_list(Arena *arena, const char *path, const char **messages, VfrError *error) {
     const char *parent = getenv("TMPDIR");
     if (!parent || !*parent) parent = P_tmpdir;
     char *folder = arena_format(arena, "%s/vfr-XXXXXX", parent), *listing = NULL;
-    Workshop workshop = {.arena = arena, .error = error};
-    *messages = NULL;
+    Workshop workshop = {.arena = arena, .complaint = "", .error = error};
+    const char *said = NULL;
 
     // An interruption reaches the tools at once, and this process when the folder is gone.
     sigset_t interruptions;
@@ -96,7 +100,7 @@ char *survex_list(Arena *arena, const char *path, const char **messages, VfrErro
         workshop.messages = arena_format(arena, "%s/messages", folder);
         listing = list_in(&workshop, path);
         size_t length;
-        *messages = read_file(arena, workshop.messages, MAX_LISTING_BYTES, &length);
+        said = read_file(arena, workshop.messages, MAX_LISTING_BYTES, &length);
         unlink(workshop.processed);
         unlink(workshop.listing);
         unlink(workshop.messages);
@@ -105,6 +109,6 @@ char *survex_list(Arena *arena, const char *path, const char **messages, VfrErro
         vfr_error_set(error, VFR_ERROR_SYSTEM, "cannot make a folder in `%s`: %s", parent, strerror(errno));
     }
     sigprocmask(SIG_SETMASK, &workshop.usual_mask, NULL);
-    if (!*messages) *messages = "";
+    *messages = arena_format(arena, "%s%s", said ? said : "", workshop.complaint);
     return listing;
 }

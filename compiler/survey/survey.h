@@ -17,7 +17,7 @@ typedef enum { SIZED_BY_DEFAULT, SIZED_BY_SPLAYS, SIZED_BY_SECTION, SIZING_COUNT
 // All that a survey has at one position, which may have several names or none.
 typedef struct Station {
     double at[3];
-    LIST(const char *) names;
+    LIST(const char *) names;          // the shortest first
     LIST(struct Station *) neighbours; // by underground legs; with none, it is no part of the cave
     LIST(struct Station *) splay_ends;
     double forward[2];          // the way that the survey runs through it; of any length

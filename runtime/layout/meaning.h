@@ -26,6 +26,7 @@ typedef struct {
 //   arm                a passage or shaft where it ends at a place; `facing` is away from the place
 //   shaft, entrance    the top of a shaft; where a cave meets the open air
 //   sky                the ground, where the world has open air above; `size` is what is worth seeing
+//   survey             a survey's station; `tag` is its name, and `size` that of the passage there
 //   marker             a point that the recipe asked for; `facing` is the surface's normal
 typedef struct {
     uint64_t id;      // stays the same when other features change
