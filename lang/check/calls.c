@@ -169,6 +169,40 @@ static void note_call(const Call *call, size_t first) {
     }
 }
 
+// The library's kinds of feature that work out a field of this name.
+static const char *kinds_with(Checker *checker, Name field) {
+    const char *kinds = NULL;
+    for (const Binding *kind = checker->library.newest; kind; kind = kind->older) {
+        const Node *node = kind->node;
+        if (node->kind != NODE_DEFINITION || node->detail < DEFINES_GROUP) continue;
+        EACH_NODE(statement, node->first->first) {
+            if (statement->kind != NODE_LET || statement->name != field) continue;
+            kinds = arena_format(checker->arena, " `%s`%s", node->name, kinds ? kinds : "");
+        }
+    }
+    return kinds ? arena_format(checker->arena, "it can be one of%s", kinds) : NULL;
+}
+
+// A field that the library misses is the fault of the argument that lacks it.
+static void blame_argument(const Call *call, size_t first) {
+    Checker *checker = call->checker;
+    Diagnostics *diagnostics = &checker->session->diagnostics;
+    Diagnostic *diagnostic = &diagnostics->items[first];
+    if (first == diagnostics->count || diagnostic->code != E_UNKNOWN_FIELD ||
+        diagnostic->span.start != call->span.start)
+        return;
+    const Node *parameter = first_parameter(call->definition->node);
+    for (size_t i = 0; i < call->count; i++, parameter = parameter->next) {
+        const Expr *value = call->values[i];
+        if (value->type != checker->lacking || is_in_library(checker, value->span)) continue;
+        diagnostic->span = value->span;
+        diagnostic->message = arena_format(checker->arena, "`%s` cannot be %s, which has no field `%s`",
+                                           parameter->name, describe(checker, value->type), checker->lacked);
+        if (!type_is_shape(value->type)) diagnostic->hint = kinds_with(checker, checker->lacked);
+        return;
+    }
+}
+
 static const Expr *finish_call(Call *call) {
     Checker *checker = call->checker;
     Binding *definition = call->definition;
@@ -178,12 +212,15 @@ static const Expr *finish_call(Call *call) {
         return make_error(checker);
     }
     Span user_call = checker->user_call;
-    if (!is_in_library(checker, call->span)) checker->user_call = call->span;
+    bool is_from_user = !is_in_library(checker, call->span);
+    if (is_from_user) checker->user_call = call->span, checker->lacking = NULL;
     definition->state = BINDING_CHECKING;
+    size_t before_defaults = checker->session->diagnostics.count;
     const Type **types = complete_arguments(call);
     size_t reported = checker->session->diagnostics.count;
     const Function *function = call->is_wrong ? NULL : instantiate(checker, definition, types);
     note_call(call, reported);
+    if (is_from_user) blame_argument(call, before_defaults);
     definition->state = BINDING_DONE;
     checker->user_call = user_call;
     return make_call(checker, function, call->span, call->values, call->count);

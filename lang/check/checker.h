@@ -46,6 +46,8 @@ typedef struct {
     Scope library, recipe;
     const Type *error, *nothing, *truth, *number, *length, *point;
     Span user_call;         // the innermost call from outside the standard library
+    const Type *lacking;    // the first value in which that call looked for a field in vain
+    Name lacked;            // and that field
     bool names_are_missing; // a broken statement may have declared anything
     bool has_given_up;
     int depth;

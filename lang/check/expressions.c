@@ -143,6 +143,7 @@ const Expr *select_member(Checker *checker, Scope *scope, const Expr *value, con
     size_t index = count && !type->size ? find_member(checker, members, count, named->name) : 0;
     if (index) return make_member(checker, value, (uint32_t)index - 1, named->span);
     for (uint32_t i = 0; i < count; i++) suggestion_consider(&suggestion, members[i].name);
+    if (!checker->lacking) checker->lacking = type, checker->lacked = named->name;
     Diagnostic *diagnostic = report(checker, E_UNKNOWN_FIELD, named->name_span, "%s has no field `%s`",
                                     describe(checker, type), named->name);
     if (!suggestion_offer(&suggestion, &checker->session->diagnostics, diagnostic))
