@@ -173,8 +173,10 @@ static void note_call(const Call *call, size_t first) {
 static const char *kinds_with(Checker *checker, Name field) {
     const char *kinds = NULL;
     for (const Binding *kind = checker->library.newest; kind; kind = kind->older) {
+        const Binding *read = scope_find(checker, &checker->library, DEFINITIONS, kind->name);
+        if (read != kind) continue;
         const Node *node = kind->node;
-        if (node->kind != NODE_DEFINITION || node->detail < DEFINES_GROUP) continue;
+        if (node->detail != DEFINES_GROUP && node->detail != DEFINES_RECORD) continue;
         EACH_NODE(statement, node->first->first) {
             if (statement->kind != NODE_LET || statement->name != field) continue;
             kinds = arena_format(checker->arena, " `%s`%s", node->name, kinds ? kinds : "");
