@@ -50,6 +50,7 @@ bool run_bench(Job *job) {
     report_number(job, "compile_cpu_ms", compile_ms);
     report_number(job, "mesh_cpu_ms", processor_ms);
     report_number(job, "mesh_wall_ms", wall_ms);
+    report_number(job, "shapes", (double)job->world->layout.features.count);
     report_number(job, "workers", job->options.workers);
     JitReport jit = job->jit ? jit_report(job->jit) : (JitReport){0};
     if (job->jit) report_number(job, "lanes", jit.lanes);

@@ -14,6 +14,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Iterator
 
+from geology import measure_geology
 from measure import SCALES, Results, measure
 
 BUILD = Path(__file__).resolve().parents[2] / "build"
@@ -81,6 +82,29 @@ def figures(seeds: list[Results]) -> Iterator[Figure]:
     yield Figure("Emit at scale 10, all threads, ms", values=each("emit 10", "process_cpu_ms"))
     yield Figure("Interpreter against JIT, time", values=over(each("interpreter 1"), each("warm 1")))
 
+    def cost(job: str, key: str = "mesh_cpu_ms") -> list[float]:
+        return [1e6 * ratio for ratio in over(each(job, key), each(job, "triangles"))]
+
+    rough = cost("handwritten rough", "warm_cpu_ms")
+    yield Figure("Showcase: million triangles", values=[n / 1e6 for n in each("showcase", "triangles")])
+    yield Figure("Showcase: ns a triangle", values=cost("showcase"))
+    yield Figure("handwritten.c, 3 octaves: ns a triangle", values=rough)
+    yield Figure("Showcase: times that", at_most=4, values=over(cost("showcase"), rough))
+    yield Figure("Showcase: evaluations a vertex", at_most=10, values=evaluations("showcase"))
+    yield Figure(
+        "Showcase: half the cell, time", at_most=5, values=over(each("showcase fine"), each("showcase"))
+    )
+    yield Figure("Showcase: layout alone, ms", values=each("showcase cold"))
+    yield Figure("Showcase: cold compile, ms", values=each("showcase cold", "compile_cpu_ms"))
+    yield Figure("Showcase: cached compile, ms", values=each("showcase fine", "compile_cpu_ms"))
+    per_shape = over(each("network layout"), each("network layout", "shapes"))
+    yield Figure("Network: ms to lay out 50,000 shapes", at_most=60, values=[50_000 * ms for ms in per_shape])
+    yield Figure(
+        "Endless: cost 1,000 km out, against near",
+        at_most=1.1,
+        values=over(cost("endless far"), cost("endless near")),
+    )
+
 
 def describe_machine() -> str:
     model = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
@@ -100,7 +124,8 @@ def main() -> None:
     measured = []
     for seed in options.seeds:
         print(f"Measuring seed {seed}", file=sys.stderr)
-        measured.append(measure(seed, options.rounds, options.vfrc.resolve(), BUILD / "bench"))
+        arguments = seed, options.rounds, options.vfrc.resolve(), BUILD / "bench"
+        measured.append(measure(*arguments) | measure_geology(*arguments))
     table, machine = list(figures(measured)), describe_machine()
 
     print(f"{machine}; best of {options.rounds} rounds\n")
