@@ -95,13 +95,40 @@ static void approach_edge(Offset *gap, Offset from, Offset to, double length) {
     for (int i = 0; i < 3; i++) keep_shorter(gap, gap_to(moved(from, edge, clamp(shares[i], 0, 1)), length));
 }
 
-static void approach_face(Offset *gap, const Offset corners[3], double height) {
-    Offset normal = cross(moved(corners[1], corners[0], -1), moved(corners[2], corners[0], -1));
-    Offset end = {0, 0, height}, around[3];
-    for (int i = 0; i < 3; i++) around[i] = moved(corners[i], end, -1);
-    for (int i = 0; i < 3; i++)
-        if (!(dot(cross(around[i], around[(i + 1) % 3]), normal) > 0)) return;
-    keep_shorter(gap, moved((Offset){0}, normal, dot(around[0], normal) / dot(normal, normal)));
+static Offset normal_into_rock(const VfrTriangle *triangle) {
+    const double *first = triangle->corners[0];
+    return cross(offset_of(triangle->corners[2], first), offset_of(triangle->corners[1], first));
+}
+
+typedef struct {
+    Offset corners[5]; // the first is repeated at the end
+    int count;
+} Polygon;
+
+static void approach_face(Offset *gap, const Polygon *polygon, Offset normal, double height) {
+    Offset end = {0, 0, height};
+    for (int i = 0; i < polygon->count; i++)
+        if (dot(cross(moved(polygon->corners[i], end, -1), moved(polygon->corners[i + 1], end, -1)), normal) >
+            0)
+            return;
+    keep_shorter(gap, moved((Offset){0}, normal,
+                            dot(moved(polygon->corners[0], end, -1), normal) / dot(normal, normal)));
+}
+
+// One large triangle can be both the floor under the walker and a bank beside it.
+static Polygon part_above_knee(const VfrTriangle *triangle, const VfrAxis *axis) {
+    Polygon polygon = {.count = 0};
+    double knee = axis->knee - axis->foot[2];
+    for (int i = 0; i < 3; i++) {
+        Offset from = offset_of(triangle->corners[i], axis->foot),
+               to = offset_of(triangle->corners[(i + 1) % 3], axis->foot);
+        if (from.z >= knee) polygon.corners[polygon.count++] = from;
+        if ((from.z >= knee) != (to.z >= knee))
+            polygon.corners[polygon.count++] =
+                moved(from, moved(to, from, -1), (knee - from.z) / (to.z - from.z));
+    }
+    polygon.corners[polygon.count] = polygon.corners[0];
+    return polygon;
 }
 
 static Offset find_gap(const VfrTriangle *triangle, const VfrAxis *axis) {
@@ -110,12 +137,18 @@ static Offset find_gap(const VfrTriangle *triangle, const VfrAxis *axis) {
         double height = plumb(triangle, axis->foot, facing);
         if (height >= 0 && height <= length) return (Offset){0};
     }
-    Offset corners[3], gap = {INFINITY, 0, 0};
-    for (int i = 0; i < 3; i++) corners[i] = offset_of(triangle->corners[i], axis->foot);
-    for (int i = 0; i < 3; i++) approach_edge(&gap, corners[i], corners[(i + 1) % 3], length);
-    approach_face(&gap, corners, 0);
-    approach_face(&gap, corners, length);
+    Polygon polygon = part_above_knee(triangle, axis);
+    Offset gap = {INFINITY, 0, 0};
+    if (polygon.count < 3) return gap;
+    for (int i = 0; i < polygon.count; i++)
+        approach_edge(&gap, polygon.corners[i], polygon.corners[i + 1], length);
+    approach_face(&gap, &polygon, normal_into_rock(triangle), 0);
+    approach_face(&gap, &polygon, normal_into_rock(triangle), length);
     return gap;
+}
+
+static bool is_steeply_up(Offset direction) {
+    return direction.z > sqrt(direction.x * direction.x + direction.y * direction.y);
 }
 
 void vfr_narrow_gaps(const VfrSurroundings *surroundings, const VfrAxis *axis, VfrGaps *gaps) {
@@ -127,7 +160,8 @@ void vfr_narrow_gaps(const VfrSurroundings *surroundings, const VfrAxis *axis, V
         double reach = box->high[2] > axis->top ? VFR_MAX(gaps->overhead, gaps->beside) : gaps->beside;
         if (plan_distance_squared(box, axis->foot) + rise * rise >= reach * reach) continue;
         Offset gap = find_gap(triangle, axis);
-        double *least = gap.z > sqrt(gap.x * gap.x + gap.y * gap.y) ? &gaps->overhead : &gaps->beside;
+        double *least =
+            is_steeply_up(gap) && is_steeply_up(normal_into_rock(triangle)) ? &gaps->overhead : &gaps->beside;
         *least = VFR_MIN(*least, sqrt(dot(gap, gap)));
     }
 }

@@ -33,12 +33,12 @@ double vfr_find_floor(const VfrSurroundings *surroundings, const double point[3]
 // The height of the first roof straight over the point, or infinity.
 double vfr_find_roof(const VfrSurroundings *surroundings, const double point[3]);
 
-// An upright capsule's axis. What lies wholly below `knee` is stepped over.
+// An upright capsule's axis. What lies below `knee` is stepped over.
 typedef struct {
     double foot[3], top, knee;
 } VfrAxis;
 
-// Distances from an axis: within 45 degrees of straight up from its top, and in all other directions.
+// Distances from an axis: to a roof within 45 degrees of straight up from its top, and to all else.
 typedef struct {
     double overhead, beside;
 } VfrGaps;
