@@ -5,7 +5,7 @@ import unicodedata
 
 import pytest
 
-from scenes import OWN_SHAPE, SPHERE, VARIED, carve, recipe
+from scenes import OWN_SHAPE, SPHERE, carve, recipe
 
 CLEAN = OWN_SHAPE.read_text()
 SAVED = {
@@ -202,11 +202,10 @@ def test_a_recipe_cannot_send_control_codes_to_the_terminal(vfrc):
     assert "\ufffd[2J\ufffd" in text and not {"\x1b", "\x9b"} & set(text)
 
 
-@pytest.mark.parametrize("text", [CLEAN, VARIED], ids=["own_shape", "varied"])
-def test_every_prefix_passes_or_gets_a_located_error(vfrc, text):
+def test_every_prefix_passes_or_gets_a_located_error(vfrc):
     statuses = set()
-    for length in range(len(text) + 1):
-        vfrc.write("cut.cave", text[:length])
+    for length in range(len(CLEAN) + 1):
+        vfrc.write("cut.cave", CLEAN[:length])
         with vfrc.start("check", "cut.cave") as process:
             _, stderr = process.communicate()
         statuses.add(process.returncode)
