@@ -5,7 +5,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { FUEL = 100000000, MAX_UNIFORMS = 1 << 25 };
+// Each shape that is placed earns more steps, so a large world can be laid out and an idle loop soon ends.
+enum { FUEL = 100000000, FUEL_FOR_SHAPE = 4000, MAX_UNIFORMS = 1 << 25 };
 
 // A NaN among the uniforms is harmless in a branch that is not taken, so this tries some points.
 static bool is_nowhere_a_number(Machine *machine, const VfrKernel *kernel, const VfrScalar *uniforms) {
@@ -85,7 +86,7 @@ bool vfr_machine_place(Machine *machine, const VfrLayoutNode *node, const Value 
     for (uint32_t i = 0; i < kernel->argument_count; i++)
         values[room + i].as_WIDE = operands[1 + i].numbers[0];
     vfr_program_run(prologue, values + room, NULL, NULL, values);
-    machine->fuel -= prologue->length / 4;
+    machine->fuel += FUEL_FOR_SHAPE - (int64_t)prologue->length / 4;
     for (uint32_t i = 0; i < prologue->output_count; i++) uniforms[i] = values[prologue->outputs[i]];
     layout->uniforms.count += prologue->output_count;
     if (is_nowhere_a_number(machine, kernel, uniforms))

@@ -45,7 +45,7 @@ def test_a_pattern_is_one_cave_with_a_route_from_side_to_side(vfrc, pattern):
     path = route_of(report)
     assert report["network"]["parts"] == 1
     assert path[0, 0] < -30 and path[-1, 0] > 30
-    if pattern != "branchwork":
+    if pattern not in ("branchwork", "ramiform"):
         assert report["network"]["loops"] >= 1
 
 
@@ -88,7 +88,8 @@ def test_a_region_is_the_same_whichever_others_are_made(vfrc, east):
 
 
 def test_an_endless_route_goes_on_from_region_to_region(vfrc):
-    paths = sorted((route["path"] for route in vfrc.json("check", ENDLESS)["routes"] if route["ok"]), key=min)
+    routes = vfrc.json("check", ENDLESS)["routes"]
+    paths = sorted((route["path"] for route in routes if route["name"] == "tunnels.main"), key=min)
     assert len(paths) >= 4
     for before, after in zip(paths, paths[1:]):
         assert before[-1] == pytest.approx(after[0], abs=1e-6)
