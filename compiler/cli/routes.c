@@ -24,8 +24,8 @@ void print_reading(VfrMeasure measure, VfrReading reading) {
     reading = vfr_reading_for_display(measure, reading);
     const char *unit = measure == VFR_MEASURE_GRADE ? "deg" : "m";
     printf("  %-9s margin %6.2f %-3s (%.2f against %.2f), %.1f m along, at (%.1f, %.1f, %.1f)",
-           vfr_measure_name(measure), reading.margin, unit, reading.value, reading.limit, reading.distance,
-           reading.position[0], reading.position[1], reading.position[2]);
+           vfr_measure_name(measure), reading.margin, unit, to_millimetres(reading.value), reading.limit,
+           reading.distance, reading.position[0], reading.position[1], reading.position[2]);
 }
 
 static cJSON *route_as_json(const char *name, const VfrRoute *route, const VfrRouteReport *report) {

@@ -291,10 +291,8 @@ static void mark_fault(Sheet *sheet, const VfrRouteReport *report) {
     use_pen(sheet, 0.25, 1);
     cairo_set_source_rgb(sheet->page, 0.85, 0.05, 0.05);
     cairo_stroke(sheet->page);
-    char text[40];
-    snprintf(text, sizeof text, "fails: %s", vfr_measure_name(report->fault));
     add_label(sheet, plus(at, (Vector){0, -1.3 * sheet->em, 0}), (Lettering){sheet->em, 0.5, .is_bold = true},
-              text, NULL);
+              vfr_measure_name(report->fault), NULL);
 }
 
 // A route is a blue line, dashed if it is broken.

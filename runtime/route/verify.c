@@ -9,6 +9,7 @@ enum { STRETCH_STATIONS = 32, TRAIL_STATIONS = 128 };
 
 #define LEAST_SPACING 0.01
 #define MOST_SPACING 0.125
+#define USUAL_STRAY 0.05 // of a sound floor from the path
 #define MOST_STRETCH_CELLS 0x1p27
 
 typedef struct {
@@ -33,6 +34,7 @@ typedef struct {
     Station trail[TRAIL_STATIONS]; // the latest that had a floor
     size_t trail_count;            // since the last that had none
     bool is_blocked;               // rock was in the way, so a missing floor is no hole
+    bool has_strayed;              // a floor in this stretch was further from the path than is usual
     double distance, fault_end;    // the walker's, and where the first fault is taken to be over
 } Walk;
 
@@ -130,6 +132,12 @@ static void measure_room(Walk *walk, const Station *station) {
     walk->is_blocked = gaps.beside < walk->radius;
 }
 
+static double floor_under(Walk *walk, const double point[3]) {
+    double floor = vfr_find_floor(&walk->surroundings, point, walk->depth, walk->lift);
+    walk->has_strayed |= fabs(floor - point[2]) > USUAL_STRAY;
+    return floor;
+}
+
 // Under the walker's middle, and under each of its sides.
 static void measure_support(Walk *walk, const Station *station) {
     const double *at = station->position;
@@ -137,7 +145,7 @@ static void measure_support(Walk *walk, const Station *station) {
     for (int side = -1; side <= 1; side += 2) {
         double offset = side * walk->route->walker.radius;
         double edge[3] = {at[0] + offset * station->across[0], at[1] + offset * station->across[1], at[2]};
-        double floor = vfr_find_floor(&walk->surroundings, edge, walk->depth, walk->lift);
+        double floor = floor_under(walk, edge);
         lowest = VFR_MIN(lowest, floor);
     }
     if (isinf(lowest) && walk->is_blocked) return;
@@ -180,7 +188,7 @@ static void stand_at(Walk *walk, Station *station) {
     vfr_surroundings_focus(
         &walk->surroundings, station->position,
         VFR_MAX(reach_for(walk, VFR_MEASURE_HEADROOM), reach_for(walk, VFR_MEASURE_CLEARANCE)));
-    station->floor = vfr_find_floor(&walk->surroundings, station->position, walk->depth, walk->lift);
+    station->floor = floor_under(walk, station->position);
     if (isinf(station->floor)) {
         walk->trail_count = 0;
     } else {
@@ -190,12 +198,14 @@ static void stand_at(Walk *walk, Station *station) {
     measure_support(walk, station);
 }
 
-static bool walk_stretch(Walk *walk, Station *stations, size_t count, VfrError *error) {
+// Meshes enough for floors from `depth` below the path to `lift` above it.
+static bool try_stretch(Walk *walk, Station *stations, size_t count, double depth, double lift,
+                        VfrError *error) {
     double cell = walk->surroundings.world->layout.cell, cells = 1;
-    double above = walk->lift + walk->route->walker.height + VFR_ROUTE_SIGHT;
+    double above = lift + walk->route->walker.height + VFR_ROUTE_SIGHT;
     VfrBox box = VFR_EMPTY_BOX;
     for (size_t i = 0; i < count; i++) {
-        VfrBox around = box_around(&stations[i], walk->radius + VFR_ROUTE_SIGHT, walk->depth, above);
+        VfrBox around = box_around(&stations[i], walk->radius + VFR_ROUTE_SIGHT, depth, above);
         vfr_box_include(&box, &around);
     }
     for (int k = 0; k < 3; k++) cells *= (box.high[k] - box.low[k]) / cell + 1;
@@ -211,6 +221,20 @@ static bool walk_stretch(Walk *walk, Station *stations, size_t count, VfrError *
     if (!vfr_surroundings_gather(&walk->surroundings, &box, error)) return false;
     for (size_t i = 0; i < count; i++) stand_at(walk, &stations[i]);
     return true;
+}
+
+// Most floors lie on the path and need little meshed. Where one does not, the stretch is walked again with
+// more.
+static bool walk_stretch(Walk *walk, Station *stations, size_t count, VfrError *error) {
+    walk->has_strayed = false;
+    Walk before = *walk;
+    VfrRouteReport report = *walk->report;
+    if (!try_stretch(walk, stations, count, USUAL_STRAY, USUAL_STRAY, error)) return false;
+    if (!walk->has_strayed) return true;
+    before.surroundings = walk->surroundings;
+    *walk = before;
+    *walk->report = report;
+    return try_stretch(walk, stations, count, walk->depth, walk->lift, error);
 }
 
 static size_t span_of(const Walk *walk, double run) {
