@@ -14,7 +14,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Iterator
 
-from geology import measure_geology
+from geology import ROUTE_EXAMPLES, measure_geology
 from measure import SCALES, Results, measure
 
 BUILD = Path(__file__).resolve().parents[2] / "build"
@@ -104,6 +104,15 @@ def figures(seeds: list[Results]) -> Iterator[Figure]:
         at_most=1.1,
         values=over(cost("endless far"), cost("endless near")),
     )
+    for example in ROUTE_EXAMPLES:
+        job = f"route {example}"
+        kilometres = [
+            sum(route["length"] for route in routes) / 1000
+            for routes in (results[job]["routes"] for results in seeds)
+        ]
+        yield Figure(
+            f"Route of {example}, ms a km", at_most=100, values=over(each(job, "route_cpu_ms"), kilometres)
+        )
 
 
 def describe_machine() -> str:

@@ -1,4 +1,4 @@
-"""Measures the showcase and the layout of networks, beside handwritten.c with three octaves of relief."""
+"""Measures the showcase, networks and routes, beside handwritten.c with three octaves of relief."""
 
 import tempfile
 from pathlib import Path
@@ -7,6 +7,7 @@ import make_scene
 from measure import Results, run
 
 EXAMPLES = Path(__file__).resolve().parents[2] / "examples"
+ROUTE_EXAMPLES = ("mirror_hall", "river_cave", "joint_maze")
 NO_TILES = "0,0,9000,1,1,9001"  # a region in which there is nothing to mesh, so that only layout is timed
 
 
@@ -28,6 +29,9 @@ def measure_geology(seed: int, rounds: int, vfrc: Path, peers: Path) -> Results:
             "endless near": bench(endless, "--region", "0,0,-80,383,383,100", "--cell", "50cm"),
             "endless far": bench(endless, "--region", "1000032,0,-80,1000415,383,100", "--cell", "50cm"),
         }
+        for example in ROUTE_EXAMPLES:
+            check: list[object] = [vfrc, "check", EXAMPLES / f"{example}.cave", "--seed", seed]
+            jobs[f"route {example}"] = check + ["--backend", "jit", "--workers", 1, "--json"]
         for _ in range(rounds):
             for job, command in jobs.items():
                 result = run(command, folder / "cache")
