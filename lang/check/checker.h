@@ -135,7 +135,7 @@ const Expr *place_definition(Checker *checker, Scope *scope, Binding *definition
                              Name key);
 const Function *instantiate(Checker *checker, Binding *definition, const Type *const *types);
 // What a definition gives, if its parameters can each have only one type; otherwise NULL.
-const Type *only_type_of(Checker *checker, const Node *definition);
+const Type *only_type_of(Checker *checker, const Node *node);
 void check_unused_definition(Checker *checker, Binding *definition);
 size_t count_parameters(const Node *definition);
 bool is_generic(Checker *checker, const Binding *definition);

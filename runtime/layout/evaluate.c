@@ -84,12 +84,22 @@ VFR_ALWAYS_INLINE double apply_wide(unsigned op, double a, double b) {
     }
 }
 
+// The only operation on what is not numeric.
+static bool compare_texts(Machine *machine, const VfrLayoutNode *node, const Value *a, const Value *b,
+                          Value *result) {
+    if (node->detail != VFR_OP_EQUAL || a->kind != VALUE_TEXT || b->kind != VALUE_TEXT)
+        return MACHINE_MALFORMED(machine, node);
+    machine->fuel -= (int64_t)strlen(a->text) / 64;
+    *result = number(!strcmp(a->text, b->text));
+    return true;
+}
+
 // A number beside a vector stands for each component. The result may be the first operand.
 static bool arithmetic(Machine *machine, const VfrLayoutNode *node, const Value *a, const Value *b,
                        Value *result) {
     unsigned a_size = a->kind, b_size = b->kind, size = VFR_MAX(a_size, b_size);
     if (!is_numeric(a) || !is_numeric(b) || (a_size != b_size && a_size != 1 && b_size != 1))
-        return MACHINE_MALFORMED(machine, node);
+        return compare_texts(machine, node, a, b, result);
     for (unsigned k = size; k--;) {
         double x = a->numbers[a_size == 1 ? 0 : k], y = b->numbers[b_size == 1 ? 0 : k];
         result->numbers[k] = apply_wide(node->detail, x, y);
