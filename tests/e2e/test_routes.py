@@ -162,3 +162,10 @@ def test_many_seeds_name_those_that_fail(vfrc):
 def test_seeds_of_the_examples(vfrc, example):
     result = vfrc.json("check", example, "--seeds", "1..4", "--backend", "interp")
     assert result["failed_seeds"] == [] and result["routes_verified"] >= 4
+
+
+@pytest.mark.parametrize("cell", ["25cm", "1m", "2m"])
+def test_the_floor_through_a_fill_is_level(vfrc, cell):
+    recipe = straight(f"fill {{ shape: {across(-6, 6, -3, 5)} }}").replace("15, 0, 0)", "15, 0, 0.2)")
+    margins = only_route(check(vfrc, recipe, "--cell", cell))["margins"]
+    assert margins["step"]["value"] < 0.01 and margins["ripple"]["value"] < 0.01
