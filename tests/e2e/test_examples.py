@@ -7,7 +7,7 @@ import pytest
 
 from judges import gltf_complaints
 from mesh_audit import assert_sound
-from mesh_files import Mesh
+from mesh_files import Mesh, read_mesh
 from scenes import AT_CREASES, EXAMPLES
 
 
@@ -23,17 +23,22 @@ def part_of(mesh, chosen):
 
 @pytest.mark.parametrize("example", EXAMPLES, ids=lambda path: path.stem)
 def test_example(vfrc, example):
-    options = example, "--cell", "1m"  # coarse, since the reference is slow
-    emitted = vfrc.json("emit", *options, "-o", "cave.glb")
-    assert emitted["diagnostics"] == [] and gltf_complaints(vfrc.folder / "cave.glb") == []
-    for back_end in "interp", "reference":
-        result = vfrc.json("bench", *options, "--backend", back_end)
-        assert (result["backend"], result["hash"]) == (back_end, emitted["hash"])
+    text = example.read_text(encoding="utf-8")
+    source, bounds = [example], declared_bounds(text)
+    if "--region" in text:  # an endless world, which is open at the borders of these tiles
+        source += ["--region", "-31,-31,-63,31,31,31"]
+        bounds = [(-32, -32, -64), (32, 32, 32)]
+    for_back_end = (*source, "--cell", "1m", "--backend")  # coarse, since the reference is slow
+    results = {name: vfrc.json("bench", *for_back_end, name) for name in ("jit", "interp", "reference")}
+    assert [result["backend"] for result in results.values()] == list(results)
+    assert len({result["hash"] for result in results.values()}) == 1
 
-    mesh = vfrc.mesh(example, "--cell", "25cm")
+    assert vfrc.json("emit", *source, "--cell", "25cm", "-o", "cave.glb")["diagnostics"] == []
+    assert gltf_complaints(vfrc.folder / "cave.glb") == []
+    mesh = read_mesh(vfrc.folder / "cave.glb")
     steps = mesh.positions / 0.25
     on_lattice = ((steps == steps.round()).sum(axis=1) == 2)[mesh.triangles].all(axis=1)
-    assert_sound(part_of(mesh, on_lattice), declared_bounds(example.read_text()), AT_CREASES)
+    assert_sound(part_of(mesh, on_lattice), bounds, AT_CREASES)
     if not on_lattice.all():
         # Thin formations are closed rock. Their caps share their sides' normals, so facing is not judged.
         assert assert_sound(part_of(mesh, ~on_lattice), backward_share=1).air_volume < 0
