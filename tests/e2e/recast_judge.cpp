@@ -55,7 +55,7 @@ static void build_polygons(const std::vector<float> &corners, Walker walker, rcP
     rcContourSet &contours = *rcAllocContourSet();
     require(rcBuildCompactHeightfield(&context, height, climb, field, compact) &&
                 rcErodeWalkableArea(&context, (int)std::lround(walker.radius / cell_width), compact) &&
-                rcBuildLayerRegions(&context, compact, 0, 8) &&
+                rcBuildDistanceField(&context, compact) && rcBuildRegions(&context, compact, 0, 64, 400) &&
                 rcBuildContours(&context, compact, 1.3f, 40, contours) &&
                 rcBuildPolyMesh(&context, contours, polygon_corners, polygons) &&
                 rcBuildPolyMeshDetail(&context, polygons, compact, 6 * cell_width, 2 * cell_height, detail),
