@@ -3,13 +3,7 @@ pkg_check_modules(PICTURES REQUIRED IMPORTED_TARGET cairo epoxy)
 find_library(VFR_EMBREE embree3 REQUIRED)
 
 file(GLOB shaders CONFIGURE_DEPENDS shaders/*.glsl)
-set(embed ${PROJECT_SOURCE_DIR}/cmake/embed_shaders.cmake)
-add_custom_command(
-  OUTPUT shader_files.c
-  COMMAND ${CMAKE_COMMAND} "-DFILES=${shaders}" -DOUTPUT=shader_files.c -P ${embed}
-  DEPENDS ${shaders} ${embed}
-  VERBATIM
-)
+vfr_embed(shader_files ${shaders})
 
 add_library(vfr_pictures MODULE
   ambience.c

@@ -1,11 +1,19 @@
 #include "compiler/render/program.h"
 
+#include "lang/syntax/load.h"
+
+#include <stdio.h>
 #include <string.h>
 
+extern const SourceText shader_files[];
+extern const size_t shader_files_count;
+
 static const char *shader_text(const char *name) {
-    const ShaderFile *file = shader_files;
-    while (file->name && strcmp(file->name, name) != 0) file++;
-    return file->text;
+    char path[100];
+    snprintf(path, sizeof path, "compiler/render/shaders/%s.glsl", name);
+    for (size_t i = 0; i < shader_files_count; i++)
+        if (strcmp(shader_files[i].path, path) == 0) return shader_files[i].text;
+    return "#error there is no such shader\n";
 }
 
 static bool attach(GLuint program, GLenum stage, const char *name, VfrError *error) {

@@ -7,12 +7,6 @@
 
 #include <epoxy/gl.h>
 
-typedef struct {
-    const char *name, *text;
-} ShaderFile;
-
-extern const ShaderFile shader_files[]; // up to one with no name
-
 // Each stage is common.glsl followed by the file of that name. Returns 0 and sets `error` on failure.
 GLuint program_create(const char *vertex, const char *fragment, VfrError *error);
 

@@ -42,6 +42,10 @@ static bool shave(VfrSampler *sampler, const VfrFeature *feature, VfrBox *box) {
     return shrank;
 }
 
+static void shave_fully(VfrSampler *sampler, const VfrFeature *feature, VfrBox *box) {
+    for (int round = 0; round < MAX_ROUNDS && shave(sampler, feature, box); round++) continue;
+}
+
 static double girth(const VfrBox *box) {
     return (box->high[0] - box->low[0]) + (box->high[1] - box->low[1]) + (box->high[2] - box->low[2]);
 }
@@ -100,10 +104,22 @@ static bool subdivide(VfrSampler *sampler, const VfrFeature *feature, VfrBox *ex
     return true;
 }
 
+// A shape that lies wholly past the world's limit gets the nearest part of that limit as its extent, so
+// that it is refused like one that crosses it.
+static void look_past_limit(VfrSampler *sampler, const VfrFeature *feature, VfrBox *extent) {
+    VfrBox far = {{-0x1p50, -0x1p50, -0x1p50}, {0x1p50, 0x1p50, 0x1p50}};
+    shave_fully(sampler, feature, &far);
+    if (vfr_box_is_empty(&far) || vfr_boxes_touch(&far, &VFR_WHOLE_WORLD)) return;
+    for (int axis = 0; axis < 3; axis++)
+        extent->low[axis] = extent->high[axis] =
+            VFR_MAX(-VFR_WORLD_LIMIT, VFR_MIN(far.low[axis], VFR_WORLD_LIMIT));
+}
+
 bool vfr_find_extent(VfrSampler *sampler, const VfrFeature *feature, VfrBox *extent) {
     *extent = VFR_WHOLE_WORLD;
     if (feature->role == VFR_TINT) return true; // its value counts, and not its sign
-    for (int round = 0; round < MAX_ROUNDS && shave(sampler, feature, extent); round++) continue;
+    shave_fully(sampler, feature, extent);
+    if (feature->role == VFR_SOLID && vfr_box_is_empty(extent)) look_past_limit(sampler, feature, extent);
     if (vfr_box_longest_side(extent) > SMALL_SIDE_IN_CELLS * sampler->world->layout.cell &&
         !subdivide(sampler, feature, extent))
         return false;

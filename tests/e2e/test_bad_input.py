@@ -125,6 +125,12 @@ REFUSED = {
         "2:1",
         "67,108 km",
     ),
+        "wholly past the edge": (
+        recipe(carve("sphere((0, -90000, 0) km, 5 m)"), carve("sphere((0, 0, 0) m, 5 m)")),
+        "E0304",
+        "2:1",
+        "67,108 km",
+    ),
     "a crowded tile": (
         recipe(f"for n in 1 .. 5000 {{ {carve('sphere(up * n * 1 mm, 1 m)')} }}"),
         "E0303",
@@ -182,10 +188,9 @@ def test_a_damaged_vfr(vfrc):
         assert error["code"] == "E0401" and "bad.vfr" in error["message"]
 
 
-@pytest.mark.parametrize("shape", ["sphere((10, 10, 10) cm, 1 cm)", "sphere((70000, 0, 0) km, 5 m)"])
-def test_a_world_without_surface_gets_a_warning(vfrc, shape):
-    path = vfrc.write("tiny.cave", recipe(carve(shape)))
-    (warning,) = vfrc.json("emit", path, "-o", "tiny.glb")["diagnostics"]
+def test_a_world_without_surface_gets_a_warning(vfrc):
+    path = vfrc.write("tiny.cave", recipe(carve("sphere((10, 10, 10) cm, 1 cm)")))
+(warning,) = vfrc.json("emit", path, "-o", "tiny.glb")["diagnostics"]
     assert (warning["severity"], warning["code"]) == ("warning", "E0305")
 
 
