@@ -125,7 +125,7 @@ REFUSED = {
         "2:1",
         "67,108 km",
     ),
-        "wholly past the edge": (
+    "wholly past the edge": (
         recipe(carve("sphere((0, -90000, 0) km, 5 m)"), carve("sphere((0, 0, 0) m, 5 m)")),
         "E0304",
         "2:1",
@@ -190,7 +190,7 @@ def test_a_damaged_vfr(vfrc):
 
 def test_a_world_without_surface_gets_a_warning(vfrc):
     path = vfrc.write("tiny.cave", recipe(carve("sphere((10, 10, 10) cm, 1 cm)")))
-(warning,) = vfrc.json("emit", path, "-o", "tiny.glb")["diagnostics"]
+    (warning,) = vfrc.json("emit", path, "-o", "tiny.glb")["diagnostics"]
     assert (warning["severity"], warning["code"]) == ("warning", "E0305")
 
 

@@ -10,6 +10,8 @@ from mesh_audit import assert_sound
 from mesh_files import Mesh, read_mesh
 from scenes import AT_CREASES, EXAMPLES
 
+every_example = pytest.mark.parametrize("example", EXAMPLES, ids=lambda path: path.stem)
+
 
 def declared_bounds(text):
     found = re.search(r"bounds: \((.*?)\) m \.\. \((.*?)\) m", text)
@@ -21,18 +23,17 @@ def part_of(mesh, chosen):
     return Mesh(mesh.positions[used], mesh.normals[used], corners.reshape(-1, 3))
 
 
-@pytest.mark.parametrize("example", EXAMPLES, ids=lambda path: path.stem)
-def test_example(vfrc, example):
+def source_and_bounds(example):
     text = example.read_text(encoding="utf-8")
-    source, bounds = [example], declared_bounds(text)
     if "--region" in text:  # an endless world, which is open at the borders of these tiles
-        source += ["--region", "-31,-31,-63,31,31,31"]
-        bounds = [(-32, -32, -64), (32, 32, 32)]
-    for_back_end = (*source, "--cell", "1m", "--backend")  # coarse, since the reference is slow
-    results = {name: vfrc.json("bench", *for_back_end, name) for name in ("jit", "interp", "reference")}
-    assert [result["backend"] for result in results.values()] == list(results)
-    assert len({result["hash"] for result in results.values()}) == 1
+        return [example, "--region", "-31,-31,-63,31,31,31"], [(-32, -32, -64), (32, 32, 32)]
+    return [example], declared_bounds(text)
 
+
+@pytest.mark.slow
+@every_example
+def test_the_mesh_is_sound(vfrc, example):
+    source, bounds = source_and_bounds(example)
     assert vfrc.json("emit", *source, "--cell", "25cm", "-o", "cave.glb")["diagnostics"] == []
     assert gltf_complaints(vfrc.folder / "cave.glb") == []
     mesh = read_mesh(vfrc.folder / "cave.glb")
@@ -42,3 +43,12 @@ def test_example(vfrc, example):
     if not on_lattice.all():
         # Thin formations are closed rock. Their caps share their sides' normals, so facing is not judged.
         assert assert_sound(part_of(mesh, ~on_lattice), backward_share=1).air_volume < 0
+
+
+@every_example
+def test_every_back_end_gives_one_mesh(vfrc, example):
+    source, _ = source_and_bounds(example)
+    for_back_end = (*source, "--cell", "1m", "--backend")  # coarse, since the reference is slow
+    results = {name: vfrc.json("bench", *for_back_end, name) for name in ("jit", "interp", "reference")}
+    assert [result["backend"] for result in results.values()] == list(results)
+    assert len({result["hash"] for result in results.values()}) == 1
