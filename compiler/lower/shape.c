@@ -330,10 +330,10 @@ bool lower_shape(Session *session, const Type *shapes, Span use, LoweredShape *l
     Lowering lowering = {session, &scratch, .use = use, .steps_left = MAX_STEPS};
     graph_start(&lowering.graph, &scratch);
     const Value *parts = read(&lowering, make_unread(&lowering, shapes, (ValuePath){0}));
-    Ref value, skin[3];
-    bool is_thin = parts->count == 2;
-    bool done = lower_field(&lowering, parts->items[0], &value) &&
-                (!is_thin || lower_field(&lowering, parts->items[1], skin));
+    Ref value = {0}, skin[3] = {0};
+    bool is_thin = parts->count == 2, done = true;
+    for (size_t i = 0; done && i < parts->count; i++)
+        done = lower_field(&lowering, parts->items[i], i ? skin : &value);
     VfrKernel *kernel = &lowered->kernel;
     *kernel = (VfrKernel){type_member(shapes, 0)->function->definition->name,
                           .argument_count = (uint32_t)lowering.arguments.count};

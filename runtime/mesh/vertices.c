@@ -121,6 +121,7 @@ static void start_crossings(const VfrMesher *mesher, const uint32_t *names, size
         highs[i] = lows[i] + (place.axis == 0 ? 1 : place.axis == 1 ? SAMPLES : ROW * SAMPLES);
     }
     for (size_t i = 0; i < count; i++)
+        // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.ArraySubscript): `padded` is at least `count`
         found->ends[i] = mesher->field[lows[i]], found->ends[padded + i] = mesher->field[highs[i]];
     for (size_t i = count; i < padded; i++) found->ends[i] = found->ends[padded + i] = 0;
 }

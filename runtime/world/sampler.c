@@ -22,8 +22,8 @@ void vfr_evaluate(VfrSampler *sampler, const VfrFeature *feature, VfrEvaluator e
     const VfrScalar *uniforms = world->layout.uniforms.items + feature->first_uniform;
     if (evaluator != VFR_BOUNDS && evaluator != VFR_SPANS)
         *(feature->role <= VFR_THIN ? &sampler->field_evaluations : &sampler->paint_evaluations) += count;
-    count = vfr_padded_count(count);
     if (!count) return;
+    count = vfr_padded_count(count);
     if (world->natives) {
         world->natives[feature->kernel].evaluators[evaluator](uniforms, settings, inputs, outputs, count);
     } else {
