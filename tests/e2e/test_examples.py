@@ -7,7 +7,8 @@ import pytest
 
 from judges import gltf_complaints
 from mesh_audit import assert_sound
-from mesh_files import Mesh, read_mesh
+from mesh_files import read_mesh
+from mesh_measures import lattice_and_thin
 from scenes import AT_CREASES, EXAMPLES
 
 every_example = pytest.mark.parametrize("example", EXAMPLES, ids=lambda path: path.stem)
@@ -16,11 +17,6 @@ every_example = pytest.mark.parametrize("example", EXAMPLES, ids=lambda path: pa
 def declared_bounds(text):
     found = re.search(r"bounds: \((.*?)\) m \.\. \((.*?)\) m", text)
     return found and np.array([corner.split(",") for corner in found.groups()], float)
-
-
-def part_of(mesh, chosen):
-    used, corners = np.unique(mesh.triangles[chosen], return_inverse=True)
-    return Mesh(mesh.positions[used], mesh.normals[used], corners.reshape(-1, 3))
 
 
 def source_and_bounds(example):
@@ -32,23 +28,21 @@ def source_and_bounds(example):
 
 @pytest.mark.slow
 @every_example
-def test_the_mesh_is_sound(vfrc, example):
+def test_the_mesh_is_sound(warm_vfrc, example):
     source, bounds = source_and_bounds(example)
-    assert vfrc.json("emit", *source, "--cell", "25cm", "-o", "cave.glb")["diagnostics"] == []
-    assert gltf_complaints(vfrc.folder / "cave.glb") == []
-    mesh = read_mesh(vfrc.folder / "cave.glb")
-    steps = mesh.positions / 0.25
-    on_lattice = ((steps == steps.round()).sum(axis=1) == 2)[mesh.triangles].all(axis=1)
-    assert_sound(part_of(mesh, on_lattice), bounds, AT_CREASES)
-    if not on_lattice.all():
+    assert warm_vfrc.json("emit", *source, "--cell", "25cm", "-o", "cave.glb")["diagnostics"] == []
+    assert gltf_complaints(warm_vfrc.folder / "cave.glb") == []
+    lattice, thin = lattice_and_thin(read_mesh(warm_vfrc.folder / "cave.glb"))
+    assert_sound(lattice, bounds, AT_CREASES)
+    if len(thin.triangles):
         # Thin formations are closed rock. Their caps share their sides' normals, so facing is not judged.
-        assert assert_sound(part_of(mesh, ~on_lattice), backward_share=1).air_volume < 0
+        assert assert_sound(thin, backward_share=1).air_volume < 0
 
 
 @every_example
-def test_every_back_end_gives_one_mesh(vfrc, example):
+def test_every_back_end_gives_one_mesh(warm_vfrc, example):
     source, _ = source_and_bounds(example)
     for_back_end = (*source, "--cell", "1m", "--backend")  # coarse, since the reference is slow
-    results = {name: vfrc.json("bench", *for_back_end, name) for name in ("jit", "interp", "reference")}
+    results = {name: warm_vfrc.json("bench", *for_back_end, name) for name in ("jit", "interp", "reference")}
     assert [result["backend"] for result in results.values()] == list(results)
     assert len({result["hash"] for result in results.values()}) == 1
