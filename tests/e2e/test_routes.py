@@ -122,6 +122,15 @@ def test_formations_are_kept_out(vfrc):
     assert 0 < kept < free / 2
 
 
+def test_a_formation_placed_by_hand_is_kept_out(vfrc):
+    def shapes_with_pole(aside):
+        ends = f"root: (2, {aside}, -1) m, tip: (2, {aside}, 2) m"
+        pole = f"formation {{ profile: pole, {ends}, widest: 16 cm }}"
+        return check(vfrc, straight("shape pole(u: direction) { (15 cm, 1 m, 0 m) }\n" + pole))["shapes"]
+
+    assert shapes_with_pole(0) == shapes_with_pole(1.5) - 1
+
+
 def test_an_impossible_route_gives_numbers_and_a_remedy(vfrc):
     recipe = straight("world { bounds: (-20, -5, -40) m .. (20, 5, 9) m }").replace(
         "(15, 0, 0)", "(15, 0, -30)"
