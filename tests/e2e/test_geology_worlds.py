@@ -17,6 +17,10 @@ def test_mirror_hall_is_one_closed_cave(warm_vfrc, seed):
     assert_whole(warm_vfrc.mesh(MIRROR_HALL, "--seed", seed), creased=AT_CREASES)
 
 
+def test_a_passage_that_cuts_a_roof_deep_in_its_chamber_leaves_no_crumb(warm_vfrc):
+    assert_whole(warm_vfrc.mesh(MIRROR_HALL, "--seed", 393))
+
+
 def test_mirror_hall_has_the_bytes_of_the_reference(warm_vfrc):
     for back_end in "jit", "reference":
         warm_vfrc.run("emit", MIRROR_HALL, "--backend", back_end, "-o", f"{back_end}.glb")
