@@ -15,8 +15,19 @@ def room(fields):
     return f"chamber {{ at: (0, 60, 0) m, size: (9, 9, 5) m, {fields} }}"
 
 
+CRYPT = "chamber crypt { at: (0, 0, -22) m, size: (10, 10, 5) m }\n"
+
 # The recipe's last lines, the text that the error points at, and some of its words.
 MISTAKES = [
+    ("stalactite { in: hall }", "stalactite", "did you mean `stalactites`"),
+    (CRYPT + "shaft { from: hall, depth: 10 m, into: crypt }", "crypt }", "from a height of 0 m to -10 m"),
+    (CRYPT + "shaft { from: end, depth: 22 m, into: crypt }", "crypt }", "from the middle of the place"),
+    (
+        way("meander: 0 m")
+        + "\nshaft { from: hall, depth: 9 m, radius: 1 m }\nroute { through: [hall, end] }",
+        "route",
+        "would close the shaft at (0, 0, 0) m",
+    ),
     ("passage { from: hall, to: ned }", "ned", "did you mean `end`"),
     ("passage { from: hall, to: (30, 0, 0) m }", "(30, 0, 0) m", "`spot`"),
     ("bedding beds {}\npassage { from: beds, to: end }", "beds", "`from` cannot be a `bedding`"),

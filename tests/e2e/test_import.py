@@ -1,8 +1,10 @@
 """`vfrc import`: surveys become recipes whose air is where the survey says."""
 
+import os
 import re
 import shutil
 import subprocess
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -13,7 +15,7 @@ from scenes import AT_CREASES
 
 POTHOLE = REPOSITORY / "tests/e2e/surveys/pothole.svx"
 ROAD = np.array([370000, 475000, 400])
-REAL_SURVEY = REPOSITORY / "../shared/surveys/mietusia_wyznia/mietusia_wyznia.svx"
+REAL_SURVEY = Path(os.environ.get("VFR_SURVEYS", "")) / "mietusia_wyznia/mietusia_wyznia.svx"
 ONE_LEG = "*fix a 0 0 0\na b 10 000 0\n"
 COMPASS = (
     "Cave\r\nSURVEY NAME: A\r\nSURVEY DATE: 1 1 2020\r\nSURVEY TEAM:\r\n\r\n"
@@ -172,7 +174,7 @@ def test_the_survey_is_never_the_output(vfrc):
     assert (vfrc.folder / "a.cave").read_bytes() == POTHOLE.read_bytes()
 
 
-@pytest.mark.skipif(not REAL_SURVEY.exists(), reason="the real survey is not beside the checkout")
+@pytest.mark.skipif(not REAL_SURVEY.exists(), reason="$VFR_SURVEYS does not hold the real survey")
 def test_a_real_survey_is_one_closed_cave(vfrc):
     imported(vfrc, REAL_SURVEY)
     assert vfrc.json("check", "cave.cave")["network"]["parts"] == 1

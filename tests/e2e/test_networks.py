@@ -65,6 +65,13 @@ def test_a_network_joins_what_it_includes(vfrc):
     assert visit["ok"] and visit["path"][-1] == pytest.approx([0, 30, -18])
 
 
+def test_formations_grow_in_a_networks_chambers(vfrc):
+    bare = vfrc.json("check", vfrc.write("bare.cave", network()))
+    dripping = vfrc.json("check", vfrc.write("dripping.cave", network() + "stalactites { in: grown }\n"))
+    assert dripping["shapes"] > bare["shapes"] + 10
+    assert np.array_equal(route_of(dripping), route_of(bare))
+
+
 def test_a_box_too_small_for_a_network_says_what_it_needs(vfrc):
     failure = vfrc.json("check", vfrc.write("small.cave", network(half=(20, 20))), status=1)
     assert "85 m wide" in failure["diagnostics"][0]["message"]

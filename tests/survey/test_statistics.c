@@ -5,6 +5,7 @@
 #include <setjmp.h>
 #include <stdint.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #include <cmocka.h>
 
@@ -96,13 +97,20 @@ static void even_bearings_have_full_entropy(void **state) {
     assert_true(isnan(network.tortuosity));
 }
 
+static FILE *open_real_survey(const char *name) {
+    const char *folder = getenv("VFR_SURVEYS");
+    char path[4096];
+    snprintf(path, sizeof path, "%s/%s", folder ? folder : ".", name);
+    return fopen(path, "r");
+}
+
 // Sakany was surveyed by Jean-Pierre Cassou, and its figures are karstnet's.
 static void sakany_has_its_published_figures(void **state) {
     (void)state;
     enum { NODES = 1716, MOST_LINKS = 2000 };
     static double nodes[NODES][3], ends[MOST_LINKS][2][3];
     static VfrCentreLine lines[MOST_LINKS];
-    FILE *file = fopen(REAL_SURVEYS "/Sakany_nodes.dat", "r");
+    FILE *file = open_real_survey("Sakany_nodes.dat");
     if (!file) {
         skip();
         return;
@@ -111,7 +119,7 @@ static void sakany_has_its_published_figures(void **state) {
         if (fscanf(file, "%lf %lf %lf", &nodes[i][0], &nodes[i][1], &nodes[i][2]) != 3) break;
     fclose(file);
     size_t count = 0, from, to;
-    file = fopen(REAL_SURVEYS "/Sakany_links.dat", "r");
+    file = open_real_survey("Sakany_links.dat");
     for (; file && count < MOST_LINKS && fscanf(file, "%zu %zu", &from, &to) == 2; count++) {
         for (int k = 0; k < 3; k++)
             ends[count][0][k] = nodes[from - 1][k], ends[count][1][k] = nodes[to - 1][k];
