@@ -110,12 +110,17 @@ static Vector shared_side(const VfrBox *box, Vector a, Vector b, double toleranc
     return (Vector){0};
 }
 
-// An edge of ground that faces up, with rock at the foot of the plinth: so not of an island.
+// An edge of ground that faces up, with mostly rock down to the plinth's foot: so not of an island.
 static bool is_brink(const Scene *scene, const Brink *brink, double base) {
     Vector inside =
         moved(between(brink->ends[0], brink->ends[1], 0.5), brink->outward, -scene->world->layout.cell / 8);
-    return dot(cross(UP, minus(brink->ends[1], brink->ends[0])), brink->outward) < 0 &&
-           !scene_is_air(scene, (Vector){inside.x, inside.y, base});
+    if (dot(cross(UP, minus(brink->ends[1], brink->ends[0])), brink->outward) >= 0) return false;
+    enum { SAMPLES = 12 };
+    int in_air = 0;
+    for (int i = 0; i < SAMPLES; i++)
+        in_air +=
+            scene_is_air(scene, between((Vector){inside.x, inside.y, base}, inside, (double)i / SAMPLES));
+    return in_air < SAMPLES / 4;
 }
 
 static bool add_sides(Scene *scene, const Brink *brinks, size_t count, double base, VfrError *error) {
