@@ -1,27 +1,7 @@
 // Fails each of the runtime's allocations in turn. Each must give an error and leave nothing allocated.
+#include "tests/runtime/lender.h"
 #include "tests/runtime/recipes.h"
 #include "tests/runtime/scene.h"
-
-#include <stdatomic.h>
-#include <stdlib.h>
-
-typedef struct {
-    atomic_size_t requests, live_blocks;
-    size_t first_refused, last_refused;
-} Lender;
-
-static void *lend(void *context, void *block, size_t size) {
-    Lender *lender = context;
-    if (!size) {
-        lender->live_blocks--;
-        free(block);
-        return NULL;
-    }
-    size_t request = lender->requests++;
-    if (request >= lender->first_refused && request <= lender->last_refused) return NULL;
-    lender->live_blocks += !block;
-    return realloc(block, size);
-}
 
 // It has lists, a program for the layout, an extent that needs subdividing, a fill, paint, a thin
 // shape and a marker that is found by probing.
@@ -62,7 +42,7 @@ static void refuse_each(unsigned workers, bool stays_short) {
     uint64_t hash = bake_bytes(bytes, (SceneOptions){0}).hash;
     size_t first = 0;
     while (run_with(bytes, (SceneOptions){.workers = workers},
-                    &(Lender){.first_refused = first, .last_refused = stays_short ? SIZE_MAX : first}, hash))
+                    &(Lender){.first_refused = first, .refusals = stays_short ? SIZE_MAX : 1}, hash))
         first++;
     print_message("%zu allocations refused in turn\n", first);
     assert_true(first > 50);

@@ -1,11 +1,11 @@
 // The verifier's geometry against brute force, and its conduct inside a host: memory and float mode.
 #include "runtime/route/surroundings.h"
 #include "runtime/route/verify.h"
+#include "tests/runtime/lender.h"
 #include "tests/runtime/random.h"
 #include "tests/runtime/scene.h"
 
 #include <fenv.h>
-#include <stdlib.h>
 
 enum { GRID = 120, MOST_POINTS = 4001 };
 
@@ -51,23 +51,6 @@ static void gaps_match_brute_force(void **state) {
     assert_share("triangles overhead", (uint64_t)overhead, 1000, 0.02);
 }
 
-typedef struct {
-    size_t requests, refused, live_blocks, largest;
-} Lender;
-
-static void *lend(void *context, void *block, size_t size) {
-    Lender *lender = context;
-    if (!size) {
-        lender->live_blocks--;
-        free(block);
-        return NULL;
-    }
-    if (++lender->requests == lender->refused) return NULL;
-    lender->live_blocks += !block;
-    lender->largest = VFR_MAX(lender->largest, size);
-    return realloc(block, size);
-}
-
 static const char tunnel[] =
     "cave 1\n"
     "carve { shape: box((500, 0, 1.1) m, (1010, 1.2, 2) m) }\n"
@@ -90,12 +73,12 @@ static bool walk(const Scene *scene, size_t metres, Lender *lender, VfrRouteRepo
 static void each_refused_allocation_is_an_error(void **state) {
     VfrRouteReport report;
     VfrError error;
-    Lender lender = {.refused = 1};
+    Lender lender = {.refusals = 1};
     while (!walk(*state, 10, &lender, &report, &error)) {
         assert_int_equal(error.status, VFR_ERROR_MEMORY);
-        lender = (Lender){.refused = lender.refused + 1};
+        lender = (Lender){.first_refused = lender.first_refused + 1, .refusals = 1};
     }
-    assert_true(lender.requests < lender.refused && lender.requests > 8 && report.holds);
+    assert_true(lender.requests <= lender.first_refused && lender.requests > 8 && report.holds);
 }
 
 static void memory_does_not_grow_with_the_route(void **state) {
