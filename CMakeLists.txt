@@ -30,6 +30,17 @@ include_directories(${PROJECT_SOURCE_DIR})
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 
+# Adds each folder here that has a CMakeLists.txt.
+function(vfr_add_folders)
+  cmake_parse_arguments(FOLDERS "" "" EXCEPT ${ARGN})
+  file(GLOB lists CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */CMakeLists.txt)
+  list(TRANSFORM lists REPLACE "/.*" "")
+  list(REMOVE_ITEM lists ${FOLDERS_EXCEPT})
+  foreach(folder IN LISTS lists)
+    add_subdirectory(${folder})
+  endforeach()
+endfunction()
+
 add_subdirectory(runtime)
 if(VFR_BUILD_COMPILER)
   add_subdirectory(lang)

@@ -9,38 +9,8 @@ set(hot_sources
   mesh/vertices.c
 )
 
-add_library(vfr STATIC
-  bake/bake.c
-  bake/plan.c
-  base/error.c
-  base/float_mode.c
-  base/memory.c
-  base/pool.c
-  base/simd.c
-  format/read.c
-  interpreter/prepare.c
-  ir/program.c
-  ir/scalar.c
-  layout/evaluate.c
-  layout/layout.c
-  layout/mail.c
-  layout/services.c
-  layout/spread.c
-  layout/ways.c
-  mesh/cases.c
-  mesh/mesher.c
-  mesh/thin.c
-  route/contacts.c
-  route/explain.c
-  route/surroundings.c
-  route/verify.c
-  world/extent.c
-  world/index.c
-  world/query.c
-  world/sampler.c
-  world/world.c
-  ${hot_sources}
-)
+file(GLOB sources CONFIGURE_DEPENDS */*.c)
+add_library(vfr STATIC ${sources})
 target_include_directories(vfr SYSTEM PUBLIC ${XXHASH_INCLUDE_DIR})
 target_link_libraries(vfr PUBLIC Threads::Threads m)
 

@@ -33,6 +33,9 @@ bool job_fail(Job *job, const VfrError *error) {
         [VFR_ERROR_UNBOUNDED] = E_UNBOUNDED,
         [VFR_ERROR_SYSTEM] = E_SYSTEM,
         [VFR_ERROR_ROUTE] = E_ROUTE,
+        [VFR_ERROR_ARGUMENT] = E_REQUIREMENT,
+        [VFR_ERROR_STALE] = E_SYSTEM,
+        [VFR_ERROR_KERNELS] = E_COMPILED_FILE,
     };
     if (error->status != VFR_ERROR_FORMAT)
         return job_fail_at(job, codes[error->status], error->site, error->message);

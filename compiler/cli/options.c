@@ -3,12 +3,12 @@
 
 #include "compiler/export/mesh_file.h"
 #include "lang/check/units.h"
+#include "runtime/base/thread.h"
 
 #include <errno.h>
 #include <getopt.h>
 #include <stdlib.h>
 #include <strings.h>
-#include <unistd.h>
 
 const char *const back_end_names[] = {"jit", "interp", "reference", NULL};
 static const char *const stage_names[] = {"ir", "layout", "llvm", "asm", NULL};
@@ -30,6 +30,11 @@ typedef enum {
     SEEDS,
     SIZE,
     REGION,
+    DISTANT,
+    EYE,
+    VIEW_DISTANCE,
+    ERROR_PIXELS,
+    TARGET,
     SHARD,
     PART,
     RUNS,
@@ -53,7 +58,7 @@ static const struct {
     [SEED] = {"seed", 0, TAKES_RECIPE, "N", "Use this seed: a whole number, 0 or more"},
     [CELL] = {"cell", 0, TAKES_RECIPE, "LENGTH", "Use this lattice spacing, with its unit, as in 50cm"},
     [OUTPUT] = {"output", 'o', TAKES_OUTPUT | TAKES_PICTURE | TAKES_SURVEY, "FILE",
-                "Write this .glb, .obj, .ply, .stl or .vfr file; for render, .png; for import, .cave"},
+                "Write this .glb, .obj, .ply, .stl, .vfr or .o file; for render, .png; for import, .cave"},
     [DEPFILE] = {"depfile", 0, TAKES_OUTPUT, "FILE",
                  "Also write the files that were read, as a rule for make"},
     [VIEW] = {"view", 0, TAKES_PICTURE, "NAME",
@@ -67,6 +72,15 @@ static const struct {
     [SIZE] = {"size", 0, TAKES_PICTURE, "WxH", "Pixels, from 64 to 4096 each way; 1280x720 unless set"},
     [REGION] = {"region", 0, TAKES_SELECTION | TAKES_PICTURE, "X0,Y0,Z0,X1,Y1,Z1",
                 "Only the tiles that touch this box, in metres"},
+    [DISTANT] = {"distant", 0, TAKES_SELECTION | TAKES_PICTURE, NULL,
+                 "Leave out what the recipe makes only `within_sight`"},
+    [EYE] = {"eye", 0, TAKES_SELECTION | TAKES_PICTURE, "X,Y,Z",
+             "The levels of detail that a viewer here is streamed"},
+    [VIEW_DISTANCE] = {"view-distance", 0, TAKES_SELECTION | TAKES_PICTURE, "METRES",
+                       "How far that viewer sees; 3000 unless set"},
+    [ERROR_PIXELS] = {"error", 0, TAKES_SELECTION | TAKES_PICTURE, "PIXELS",
+                      "The error allowed in that view; a pixel is 0.000614 rad"},
+    [TARGET] = {"target", 0, TAKES_OUTPUT, "NAME", "Compile the kernels of a .o file for this system"},
     [SHARD] = {"shard", 0, TAKES_SELECTION, "K/N", "Only the Kth of N disjoint parts, from 1"},
     [PART] = {"part", 0, TAKES_SELECTION, "NAME", "Only rock, or collision, which has no thin formations"},
     [RUNS] = {"runs", 0, TAKES_RUNS, "N", "Mesh N times, from 1, and report the fastest"},
@@ -153,6 +167,11 @@ static bool parse_numbers(const char *text, int count, double *numbers) {
     return true;
 }
 
+// In metres, unless it has a unit.
+static bool parse_distance(const char *text, double *metres) {
+    return parse_length(text, metres) || (parse_numbers(text, 1, metres) && *metres > 0);
+}
+
 // Either pair of opposite corners will do.
 static bool parse_region(const char *text, VfrBox *region) {
     double corners[6];
@@ -210,6 +229,21 @@ bool is_module_path(const char *path) {
     return has_ending(path, ".vfr");
 }
 
+// Says which of a view's options do not go together, or is NULL.
+static const char *view_conflict(const Options *options) {
+    const VfrSelection *selection = &options->selection;
+    if (!options->has_eye)
+        return options->view_distance != 0 || options->error != 0
+                   ? "--view-distance and --error go with --eye"
+                   : NULL;
+    if (options->output && (is_module_path(options->output) || has_ending(options->output, ".o")))
+        return "a compiled recipe has no viewer; give --eye when you mesh it";
+    if (options->overrides.is_distant) return "a view chooses its own detail, so --eye takes no --distant";
+    return selection->part == VFR_PART_COLLISION
+               ? "collision has one level of detail; choose it with --region, not --eye"
+               : NULL;
+}
+
 // Says which of a picture's options do not go together, or is NULL.
 static const char *picture_conflict(const Options *options) {
     const PictureOptions *picture = &options->picture;
@@ -239,7 +273,7 @@ static bool apply_option(Options *options, OptionId id, const char *value, Arena
         options->output = value;
         if (options->command->takes & TAKES_PICTURE) return has_ending(value, ".png");
         if (options->command->takes & TAKES_SURVEY) return has_ending(value, ".cave");
-        return is_module_path(value) || mesh_format_of(value, &format);
+        return is_module_path(value) || has_ending(value, ".o") || mesh_format_of(value, &format);
     case VIEW: return parse_choice(value, view_names, &options->picture.view);
     case TEMPLATE: options->template = value; return true;
     case AT: options->picture.place = value; return true;
@@ -250,6 +284,11 @@ static bool apply_option(Options *options, OptionId id, const char *value, Arena
     case SIZE: return parse_size(value, &options->picture);
     case DEPFILE: options->dependency_file = value; return true;
     case REGION: options->selection.region = &options->region; return parse_region(value, &options->region);
+    case DISTANT: options->overrides.is_distant = true; return true;
+    case EYE: options->has_eye = true; return parse_point(value, options->eye);
+    case VIEW_DISTANCE: return parse_distance(value, &options->view_distance);
+    case ERROR_PIXELS: return parse_numbers(value, 1, &options->error) && options->error > 0;
+    case TARGET: options->target = value; return true;
     case SHARD: return parse_shard(value, &options->selection);
     case PART: return parse_part(value, &options->selection);
     case RUNS: return parse_count(value, 1, 1000000, &options->runs);
@@ -314,14 +353,14 @@ static int parse_command_options(Options *options, int count, char **arguments, 
         return bad_usage(options, arena,
                          "a .vfr holds the whole recipe; give --seed, --cell, --part, --region or --shard "
                          "when you mesh it");
-    const char *conflict = picture_conflict(options);
+    const char *conflict = view_conflict(options) ? view_conflict(options) : picture_conflict(options);
     return conflict ? bad_usage(options, arena, "%s", conflict) : -1;
 }
 
 int parse_options(Options *options, const Command *commands, size_t command_count, int count,
                   char **arguments, Arena *arena) {
-    long cores = sysconf(_SC_NPROCESSORS_ONLN);
-    *options = (Options){.workers = (unsigned)VFR_MIN(VFR_MAX(cores, 1), VFR_MAX_WORKERS),
+
+    *options = (Options){.workers = VFR_MIN(vfr_core_count(), VFR_MAX_WORKERS),
                          .runs = 1,
                          .picture = {.width = 1280, .height = 720}};
     if (count < 2) return print_overview(commands, command_count, stderr), EXIT_BAD_USAGE;

@@ -38,11 +38,13 @@ typedef struct {
 
 typedef struct {
     const Command *command;
-    const char *operand, *output, *dependency_file, *template;
+    const char *operand, *output, *dependency_file, *template, *target;
     LIST(const char *) assignments;
     VfrOverrides overrides;
     VfrSelection selection;
     VfrBox region;
+    bool has_eye;
+    double eye[3], view_distance, error; // the last two are 0 unless set
     PictureOptions picture;
     unsigned back_end; // a BackEnd
     unsigned stage;    // a DumpStage

@@ -160,6 +160,7 @@ static const struct Builtin {
     {"running_sums", check_search, SERVICE_RUNNING_SUMS, 1, 1, false},
     {"count_up_to", check_search, SERVICE_COUNT_UP_TO, 2, 2, false},
     {"wanted_region", check_service, SERVICE_REGION, 0, 0, false},
+    {"within_sight", check_service, SERVICE_SIGHT, 1, 1, false},
     {"probe", check_service, SERVICE_PROBE, 3, 3, false},
     {"spread", check_service, SERVICE_SPREAD, 2, 2, false},
 };

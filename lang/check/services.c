@@ -68,6 +68,7 @@ const Expr *check_service(const Use *use) {
         [SERVICE_PROBE] = {"pdl", "ld"},       [SERVICE_SPREAD] = {"Ll", "N"},
         [SERVICE_WAYS] = {"ALp", "NN"},        [SERVICE_CENTRE_LINE] = {"L", ""},
         [SERVICE_ROUTE] = {"Llllnb", ""},      [SERVICE_REGION] = {"", "R"},
+        [SERVICE_SIGHT] = {"l", "b"},
     };
     Checker *checker = use->checker;
     const char *result = signatures[use->detail].result;

@@ -15,20 +15,10 @@ typedef struct {
     bool out_of_memory;
 } Planner;
 
-static VfrBox node_box(const VfrWorld *world, VfrTileKey node) {
-    double side = ldexp(VFR_TILE_CELLS, node.level);
-    VfrBox box;
-    for (int k = 0; k < 3; k++) {
-        box.low[k] = node.position[k] * side * world->layout.cell;
-        box.high[k] = (node.position[k] + 1.0) * side * world->layout.cell;
-    }
-    return box;
-}
-
 static bool may_hold_surface(Planner *planner, VfrTileKey node) {
     const VfrWorld *world = planner->world;
     VfrSampler *sampler = planner->sampler;
-    VfrBox box = node_box(world, node);
+    VfrBox box = vfr_tile_box(node, world->layout.cell);
     if (!vfr_boxes_touch(&box, &planner->box)) return false;
     planner->out_of_memory |= !vfr_find_features(sampler, &box, 1 << VFR_SOLID | 1 << VFR_THIN);
     // Bounds seldom drop a node that is about as large as a feature in it, and a tile's own

@@ -6,10 +6,6 @@
 
 #include <math.h>
 
-typedef struct {
-    double low[3], high[3];
-} VfrBox;
-
 #define VFR_EMPTY_BOX ((VfrBox){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}})
 
 #define VFR_POINT_BOX(at) ((VfrBox){{(at)[0], (at)[1], (at)[2]}, {(at)[0], (at)[1], (at)[2]}})

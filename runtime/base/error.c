@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 void vfr_error_set(VfrError *error, VfrStatus status, const char *format, ...) {
+    if (!error) return;
     error->status = status;
     error->site = (VfrSite){0};
     va_list arguments;

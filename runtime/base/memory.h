@@ -2,15 +2,7 @@
 #ifndef VFR_BASE_MEMORY_H
 #define VFR_BASE_MEMORY_H
 
-#include <stdbool.h>
-#include <stddef.h>
-
-// `resize` behaves as realloc does, frees when `size` is 0, and may be called from any thread.
-// A zeroed allocator uses the C library.
-typedef struct {
-    void *(*resize)(void *context, void *block, size_t size);
-    void *context;
-} VfrAllocator;
+#include "runtime/include/vfr.h"
 
 // Returns zeroed memory, or NULL.
 void *vfr_allocate(const VfrAllocator *allocator, size_t count, size_t size);

@@ -1,18 +1,16 @@
 #include "runtime/base/pool.h"
 
 #include "runtime/base/float_mode.h"
-
-#include <pthread.h>
+#include "runtime/base/thread.h"
 
 struct VfrPool {
     VfrAllocator allocator;
-    pthread_mutex_t mutex;
-    pthread_cond_t changed;
+    VfrLock lock;
     VfrTask *task; // NULL tells the threads to end
     void *context;
     uint64_t round;
     unsigned size, numbered, busy;
-    pthread_t threads[];
+    VfrThread threads[];
 };
 
 static void run_task(const VfrPool *pool, unsigned worker) {
@@ -21,7 +19,7 @@ static void run_task(const VfrPool *pool, unsigned worker) {
     vfr_float_mode_leave(host_mode);
 }
 
-static void *serve(void *argument) {
+static void serve(void *argument) {
     VfrPool *pool = argument;
     vfr_pool_lock(pool);
     unsigned worker = ++pool->numbered;
@@ -34,7 +32,6 @@ static void *serve(void *argument) {
         if (!--pool->busy) vfr_pool_wake(pool);
     }
     vfr_pool_unlock(pool);
-    return NULL;
 }
 
 static void start_round(VfrPool *pool, VfrTask *task, void *context) {
@@ -49,13 +46,12 @@ static void start_round(VfrPool *pool, VfrTask *task, void *context) {
 
 VfrPool *vfr_pool_create(unsigned workers, const VfrAllocator *allocator, VfrError *error) {
     workers = VFR_MIN(VFR_MAX(workers, 1), VFR_MAX_WORKERS);
-    VfrPool *pool = vfr_allocate(allocator, 1, sizeof *pool + workers * sizeof(pthread_t));
+    VfrPool *pool = vfr_allocate(allocator, 1, sizeof *pool + workers * sizeof(VfrThread));
     if (!pool) return (void)VFR_FAIL_MEMORY(error), NULL;
     pool->allocator = *allocator;
-    pthread_mutex_init(&pool->mutex, NULL);
-    pthread_cond_init(&pool->changed, NULL);
+    vfr_lock_start(&pool->lock);
     for (pool->size = 1; pool->size < workers; pool->size++) {
-        if (pthread_create(&pool->threads[pool->size], NULL, serve, pool) == 0) continue;
+        if (vfr_thread_start(&pool->threads[pool->size], serve, pool)) continue;
         vfr_error_set(error, VFR_ERROR_SYSTEM, "the system refused to start %u threads", workers);
         vfr_pool_destroy(pool);
         return NULL;
@@ -66,9 +62,8 @@ VfrPool *vfr_pool_create(unsigned workers, const VfrAllocator *allocator, VfrErr
 void vfr_pool_destroy(VfrPool *pool) {
     if (!pool) return;
     start_round(pool, NULL, NULL);
-    for (unsigned i = 1; i < pool->size; i++) pthread_join(pool->threads[i], NULL);
-    pthread_cond_destroy(&pool->changed);
-    pthread_mutex_destroy(&pool->mutex);
+    for (unsigned i = 1; i < pool->size; i++) vfr_thread_join(&pool->threads[i]);
+    vfr_lock_end(&pool->lock);
     VfrAllocator allocator = pool->allocator;
     vfr_free(&allocator, pool);
 }
@@ -86,17 +81,17 @@ void vfr_pool_run(VfrPool *pool, VfrTask *task, void *context) {
 }
 
 void vfr_pool_lock(VfrPool *pool) {
-    pthread_mutex_lock(&pool->mutex);
+    vfr_lock(&pool->lock);
 }
 
 void vfr_pool_unlock(VfrPool *pool) {
-    pthread_mutex_unlock(&pool->mutex);
+    vfr_unlock(&pool->lock);
 }
 
 void vfr_pool_wait(VfrPool *pool) {
-    pthread_cond_wait(&pool->changed, &pool->mutex); // NOLINT(bugprone-spuriously-wake-up-functions)
+    vfr_wait(&pool->lock);
 }
 
 void vfr_pool_wake(VfrPool *pool) {
-    pthread_cond_broadcast(&pool->changed);
+    vfr_wake(&pool->lock);
 }

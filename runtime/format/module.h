@@ -49,7 +49,8 @@ enum { VFR_MAGIC_SIZE = 8, VFR_CHECKSUM_SIZE = 8, VFR_FORMAT_VERSION = 1 };
     X(COUNT_UP_TO, 2, 2)    /* rising numbers, a number; gives how many are no greater */ \
     X(REGION, 0, 0)         /* the corners of the part of the world that is wanted */ \
     X(PROBE, 3, 3)          /* from, direction, reach; gives [distance, normal] of the first rock */ \
-    X(SPREAD, 2, 2)         /* points, spacing; gives the indices of those that keep it */
+    X(SPREAD, 2, 2)         /* points, spacing; gives the indices of those that keep it */ \
+    X(SIGHT, 1, 1)          /* distance; gives whether the layout is for near tiles */
 
 typedef enum {
 #define X(name, least, most) VFR_LAYOUT_##name,

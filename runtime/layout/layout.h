@@ -26,6 +26,8 @@ enum {
     VFR_STAGE_COUNT = 16,
     VFR_HOST_ROCK = VFR_MAX_MATERIALS, // in place of a material: whatever the world and its deposits say
     VFR_MAX_SKIN_STEPS = 256,
+    VFR_REGION_MARGIN_IN_CELLS = 32,
+
 };
 
 // One placed shape. A later stage wins over an earlier one; even stages are air and odd ones rock.
@@ -50,7 +52,10 @@ typedef struct {
     uint64_t seed;
     double cell; // 0 for the recipe's
     bool has_region;
-    VfrBox region; // an endless world is laid out only as far as is needed for this
+    VfrBox region;   // an endless world is laid out only as far as is needed for this
+    bool is_distant; // leave out what the recipe makes only `within_sight`
+    const VfrParameter *parameters;
+    size_t parameter_count;
 } VfrOverrides;
 
 typedef struct {
@@ -59,6 +64,7 @@ typedef struct {
     VfrBox bounds;
     bool is_partial;                // it holds only what the region needs
     bool lacks_region;              // and as there was none, only a sample
+    double sight;                   // the greatest distance that `within_sight` was given, or 0
     VfrSite site;                   // of the `world` declaration
     VFR_ARRAY(VfrFeature) features; // by stage, then by id
     VFR_ARRAY(VfrScalar) uniforms;
@@ -72,16 +78,16 @@ typedef struct {
 
 typedef struct {
     double from[3], direction[3], reach; // the direction has unit length
-} VfrRay;
+} VfrProbe;
 
 typedef struct {
     double distance; // the ray's reach if it meets nothing
     float normal[3];
-} VfrHit;
+} VfrProbeHit;
 
 // Lets the layout look at the first `feature_count` features that it has made. False if memory runs out.
 typedef struct {
-    bool (*cast)(void *context, size_t feature_count, const VfrRay *ray, VfrHit *hit);
+    bool (*cast)(void *context, size_t feature_count, const VfrProbe *ray, VfrProbeHit *hit);
     void *context;
 } VfrProber;
 

@@ -8,16 +8,6 @@
 
 enum { VFR_MAX_MATERIALS = 255 };
 
-// A material and its finish. Nothing here changes a position or an index.
-typedef struct {
-    const char *name;
-    float colour[3], accent[3]; // linear RGB where a vertex's tone is 0, and where it is 255
-    float pattern_scale;        // the size in metres of the grain that is finer than the mesh
-    float lamination;           // from 0 for even grain to 1 for fine level layers
-    float roughness, wetness;   // from 0 to 1
-    float moss;                 // how much of what faces up is covered, from 0 to 1
-} VfrMaterial;
-
 // The standard library makes these kinds:
 //   chamber, junction  the middle of the floor; `size` is the full extent
 //   mouth, station     the floor of a passage at its ends, and at a quarter, half and three quarters

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-enum { MAX_MARKERS = 4000000, MAX_PROBE_CELLS = 100000, REGION_MARGIN_IN_CELLS = 32 };
+enum { MAX_MARKERS = 4000000, MAX_PROBE_CELLS = 100000 };
 
 static Value triple(const float numbers[3]) {
     return (Value){.kind = VALUE_TRIPLE, .numbers = {numbers[0], numbers[1], numbers[2]}};
@@ -89,7 +89,7 @@ static bool probe(Machine *machine, const VfrLayoutNode *node, const Value *oper
     const double *direction = operands[1].numbers;
     double length =
         sqrt(direction[0] * direction[0] + direction[1] * direction[1] + direction[2] * direction[2]);
-    VfrRay ray = {.reach = operands[2].numbers[0]};
+    VfrProbe ray = {.reach = operands[2].numbers[0]};
     double cells = ray.reach / machine->layout->cell;
     if (!machine->phase)
         return MACHINE_FAIL(
@@ -102,7 +102,7 @@ static bool probe(Machine *machine, const VfrLayoutNode *node, const Value *oper
     for (int k = 0; k < 3; k++)
         ray.from[k] = operands[0].numbers[k], ray.direction[k] = direction[k] / length;
     machine->fuel -= 64 + (int64_t)cells;
-    VfrHit hit;
+    VfrProbeHit hit;
     if (!machine->prober->cast(machine->prober->context, machine->earlier_features, &ray, &hit))
         return VFR_FAIL_MEMORY(machine->error);
     return vfr_machine_list(machine, node, (Value[]){number(hit.distance), triple(hit.normal)}, 2, result) !=
@@ -188,7 +188,7 @@ static bool wanted_region(Machine *machine, const VfrLayoutNode *node, Value *re
     VfrBox box = layout->bounds, unasked = {{-100, -100, -VFR_WORLD_LIMIT}, {100, 100, VFR_WORLD_LIMIT}};
     layout->is_partial = true;
     if (machine->overrides->has_region)
-        box = vfr_box_grown(&machine->overrides->region, REGION_MARGIN_IN_CELLS * layout->cell);
+        box = vfr_box_grown(&machine->overrides->region, VFR_REGION_MARGIN_IN_CELLS * layout->cell);
     else if (vfr_box_longest_side(&(VfrBox){{box.low[0], box.low[1]}, {box.high[0], box.high[1]}}) >=
              VFR_WORLD_LIMIT)
         vfr_box_clip(&box, &unasked), layout->lacks_region = true;
@@ -196,6 +196,17 @@ static bool wanted_region(Machine *machine, const VfrLayoutNode *node, Value *re
     memcpy(corners[0].numbers, box.low, sizeof box.low);
     memcpy(corners[1].numbers, box.high, sizeof box.high);
     return vfr_machine_list(machine, node, corners, 2, result) != NULL;
+}
+
+// False in a layout for distant tiles. The recipe thereby says that what it makes under this condition cannot
+// be made out from further than the distance, and a view has the rest at least that far.
+static bool within_sight(Machine *machine, const VfrLayoutNode *node, double distance, Value *result) {
+    if (!(distance > 0))
+        return MACHINE_FAIL(machine, node, VFR_ERROR_REQUIREMENT, "a sight must be above zero, but is %g m",
+                            distance);
+    machine->layout->sight = VFR_MAX(machine->layout->sight, distance);
+    *result = number(!machine->overrides->is_distant);
+    return true;
 }
 
 bool vfr_machine_serve(Machine *machine, const VfrLayoutNode *node, const Value *operands, Value *result) {
@@ -232,6 +243,9 @@ bool vfr_machine_serve(Machine *machine, const VfrLayoutNode *node, const Value 
         if (!have_kinds(operands, "41")) break;
         return *result = count_up_to(operands, operands[1].numbers[0]), true;
     case VFR_LAYOUT_REGION: return wanted_region(machine, node, result);
+    case VFR_LAYOUT_SIGHT:
+        if (!have_kinds(operands, "1")) break;
+        return within_sight(machine, node, operands[0].numbers[0], result);
     case VFR_LAYOUT_PROBE:
         if (!have_kinds(operands, "331")) break;
         return probe(machine, node, operands, result);

@@ -64,15 +64,6 @@ bool vfr_tile_lattice(const VfrWorld *world, VfrTileKey key, VfrTileLattice *lat
     return lattice_within(world, key, &world->layout.bounds, lattice);
 }
 
-VfrTileKey vfr_tile_holding(const double point[3], double cell) {
-    VfrTileKey key = {.level = 0};
-    for (int k = 0; k < 3; k++) {
-        double within = VFR_MIN(VFR_MAX(point[k], -VFR_WORLD_LIMIT), VFR_WORLD_LIMIT);
-        key.position[k] = (int32_t)floor(within / cell / VFR_TILE_CELLS);
-    }
-    return key;
-}
-
 static void set_lattice(VfrMesher *mesher, const VfrTileLattice *lattice) {
     const int *first = lattice->first, *last = lattice->last;
     if (memcmp(first, mesher->lattice.first, sizeof lattice->first) != 0 ||

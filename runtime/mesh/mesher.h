@@ -4,6 +4,7 @@
 
 #include "runtime/mesh/tile.h"
 #include "runtime/world/sampler.h"
+#include "runtime/world/tiles.h"
 
 enum { VFR_MAX_OVERLAP = 4096 }; // features whose extents may touch one tile
 
@@ -42,9 +43,6 @@ bool vfr_mesh_unplugged(VfrMesher *mesher, VfrTileKey key, const VfrBox *box, Vf
 
 // One thin shape's shell, as its tile has it, with no hash. False if memory runs out.
 bool vfr_mesh_thin_shape(VfrMesher *mesher, const VfrFeature *feature, VfrTileBuffer *buffer);
-
-// The tile of level 0 that holds a point, or the nearest within the world's limit.
-VfrTileKey vfr_tile_holding(const double point[3], double cell);
 
 // The lattice points of a tile that lie within the world's bounds, from `first` to `last` along
 // each axis, counted from the tile's corner, and the box that they span.

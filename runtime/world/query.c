@@ -67,7 +67,7 @@ typedef struct {
     const VfrFeature *surface;
 } Bracket;
 
-static void points_along(const VfrRay *ray, double from, double to, double points[3][BATCH],
+static void points_along(const VfrProbe *ray, double from, double to, double points[3][BATCH],
                          double *distances) {
     for (int i = 0; i < BATCH; i++) {
         distances[i] = i == BATCH - 1 ? to : from + (to - from) / (BATCH - 1) * i;
@@ -75,7 +75,7 @@ static void points_along(const VfrRay *ray, double from, double to, double point
     }
 }
 
-static bool find_bracket(VfrSampler *sampler, const VfrRay *ray, double from, double to, Bracket *bracket) {
+static bool find_bracket(VfrSampler *sampler, const VfrProbe *ray, double from, double to, Bracket *bracket) {
     double points[3][BATCH], distances[BATCH];
     const VfrFeature *winners[BATCH];
     points_along(ray, from, to, points, distances);
@@ -93,7 +93,8 @@ static bool find_bracket(VfrSampler *sampler, const VfrRay *ray, double from, do
     return true;
 }
 
-static void find_normal(VfrSampler *sampler, const VfrRay *ray, const VfrFeature *surface, VfrHit *hit) {
+static void find_normal(VfrSampler *sampler, const VfrProbe *ray, const VfrFeature *surface,
+                        VfrProbeHit *hit) {
     double points[3][BATCH], distances[BATCH];
     float outputs[4][VFR_MAX_LANES];
     points_along(ray, hit->distance, hit->distance, points, distances);
@@ -105,7 +106,7 @@ static void find_normal(VfrSampler *sampler, const VfrRay *ray, const VfrFeature
         hit->normal[k] = (float)(outputs[1 + k][0] / (vfr_feature_is_air(surface) ? -length : length));
 }
 
-bool vfr_probe(VfrSampler *sampler, const VfrRay *ray, VfrHit *hit) {
+bool vfr_probe(VfrSampler *sampler, const VfrProbe *ray, VfrProbeHit *hit) {
     double stride = sampler->world->layout.cell * (BATCH - 1);
     Bracket bracket = {ray->reach, ray->reach, NULL};
     for (int i = 0; !bracket.surface && i * stride < ray->reach; i++)
@@ -113,8 +114,8 @@ bool vfr_probe(VfrSampler *sampler, const VfrRay *ray, VfrHit *hit) {
             return false;
     for (int i = 0; bracket.surface && i < REFINEMENTS; i++)
         if (!find_bracket(sampler, ray, bracket.air, bracket.rock, &bracket)) return false;
-    *hit = (VfrHit){bracket.air,
-                    {(float)-ray->direction[0], (float)-ray->direction[1], (float)-ray->direction[2]}};
+    *hit = (VfrProbeHit){bracket.air,
+                         {(float)-ray->direction[0], (float)-ray->direction[1], (float)-ray->direction[2]}};
     if (bracket.surface) find_normal(sampler, ray, bracket.surface, hit);
     return true;
 }

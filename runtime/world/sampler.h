@@ -58,6 +58,6 @@ bool vfr_query_material(VfrSampler *sampler, const double point[3], bool *is_air
 
 // Finds where a ray first passes from air into the lattice's rock, looking once a cell. False if
 // memory runs out.
-bool vfr_probe(VfrSampler *sampler, const VfrRay *ray, VfrHit *hit);
+bool vfr_probe(VfrSampler *sampler, const VfrProbe *ray, VfrProbeHit *hit);
 
 #endif

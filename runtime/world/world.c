@@ -60,7 +60,7 @@ static bool index_features(Survey *survey, size_t count) {
     return vfr_index_build(&world->index, world->extents, count, &world->arena);
 }
 
-static bool cast_for_layout(void *context, size_t feature_count, const VfrRay *ray, VfrHit *hit) {
+static bool cast_for_layout(void *context, size_t feature_count, const VfrProbe *ray, VfrProbeHit *hit) {
     Survey *survey = context;
     if (!survey->sampler) survey->sampler = vfr_sampler_create(survey->world);
     return survey->sampler &&

@@ -1,0 +1,24 @@
+// What lies behind vfr.h's handles, and the checks that its entry points share.
+#ifndef VFR_API_HANDLES_H
+#define VFR_API_HANDLES_H
+
+#include "runtime/world/atlas.h"
+
+struct VfrRecipe {
+    VfrModule module;
+    const VfrNativeKernel *natives; // NULL to interpret
+    VfrAllocator allocator;
+};
+
+struct VfrCave {
+    VfrAtlas *atlas;
+};
+
+// Copies a host's struct, which starts with its size, over the defaults in `own`. One from an older header is
+// shorter, and keeps the defaults of what it lacks. NULL keeps them all.
+bool vfr_take_definition(void *own, const void *given, VfrError *error);
+
+// Fails unless the point is finite and within the world's limit. `what` names it in the message.
+bool vfr_check_point(const double point[3], const char *what, VfrError *error);
+
+#endif

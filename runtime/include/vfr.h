@@ -1,0 +1,317 @@
+/* libvfr: streams the meshes of a compiled cave recipe, and answers questions about it.
+ *
+ *     VfrError error;
+ *     VfrRecipeDefinition file = vfr_default_recipe();
+ *     file.bytes = bytes, file.byte_count = byte_count;       // of a .vfr
+ *     VfrRecipe *recipe = vfr_recipe_load(&file, &error);
+ *     VfrCave *cave = vfr_cave_create(recipe, NULL, &error);  // NULL for the defaults
+ *     VfrStream *stream = vfr_stream_create(cave, NULL, &error);
+ *
+ *     VfrViewer viewer = vfr_default_viewer();
+ *     VfrViewerId player;
+ *     vfr_viewer_add(stream, &viewer, &player, &error);
+ *     while (playing) {
+ *         memcpy(viewer.position, eye, sizeof viewer.position);
+ *         vfr_viewer_update(stream, player, &viewer, &error);
+ *         VfrTransaction change;
+ *         while (vfr_stream_poll(stream, &change, &error) == VFR_POLL_CHANGED) {
+ *             for (size_t i = 0; i < change.removed_count; i++) destroy_mesh(change.removed[i]);
+ *             for (size_t i = 0; i < change.added_count; i++) create_mesh(&change.added[i]);
+ *         }
+ *     }
+ *     vfr_stream_destroy(stream), vfr_cave_destroy(cave), vfr_recipe_destroy(recipe);
+ *
+ * Lengths are metres. Z is up, Y is north and X is east. Triangles wind counter-clockwise seen from the air.
+ *
+ * A function that can fail returns NULL or false and fills in `error`, which may be NULL; what it was called
+ * on stays usable. The library never prints or exits, has no global state, and leaves the floating-point mode
+ * as it found it. Start each definition from its vfr_default_ function, which sets `size`, so that a host
+ * keeps working with a later library. Destroy streams before their cave, and caves before their recipe; NULL
+ * may be destroyed.
+ */
+#ifndef VFR_H
+#define VFR_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifndef VFR_API
+#if defined(_WIN32) && defined(VFR_BUILDING_SHARED)
+#define VFR_API __declspec(dllexport)
+#elif defined(__GNUC__) && !defined(_WIN32)
+#define VFR_API __attribute__((visibility("default")))
+#else
+#define VFR_API
+#endif
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// ---- Errors and memory ----
+
+typedef enum {
+    VFR_OK,
+    VFR_ERROR_MEMORY,
+    VFR_ERROR_FORMAT,      // the bytes are not a .vfr that this version reads
+    VFR_ERROR_REQUIREMENT, // a `require` in the recipe does not hold
+    VFR_ERROR_ARITHMETIC,  // the recipe computes a NaN or an infinity, or indexes outside a list
+    VFR_ERROR_LIMIT,
+    VFR_ERROR_UNBOUNDED, // a feature has no end, and nothing says where to stop meshing
+    VFR_ERROR_SYSTEM,
+    VFR_ERROR_ROUTE,    // a route cannot be walked
+    VFR_ERROR_ARGUMENT, // such as a NaN position, or a definition with no size
+    VFR_ERROR_STALE,    // what the id named is gone
+    VFR_ERROR_KERNELS   // they are for another recipe, version or processor
+} VfrStatus;
+
+// A place in a recipe's source. Lines and columns count characters from 1; line 0 means nowhere.
+typedef struct {
+    uint32_t file, line, column, length;
+} VfrSite;
+
+typedef struct {
+    VfrStatus status;
+    VfrSite site;
+    char message[400];
+} VfrError;
+
+// `resize` behaves as realloc does, frees when `size` is 0, and may be called from any thread.
+// A zeroed allocator uses the C library.
+typedef struct {
+    void *(*resize)(void *context, void *block, size_t size);
+    void *context;
+} VfrAllocator;
+
+// Closed, and aligned with the axes.
+typedef struct {
+    double low[3], high[3];
+} VfrBox;
+
+// ---- Recipes ----
+
+// A loaded .vfr. It never changes, and any number of caves may share it.
+typedef struct VfrRecipe VfrRecipe;
+
+// A recipe's shapes in machine code: from vfr_jit.h, or from an object file that `vfrc emit` wrote.
+typedef struct VfrKernels VfrKernels;
+
+typedef struct {
+    uint32_t size;
+    const void *bytes; // not needed after loading
+    size_t byte_count;
+    const VfrKernels *kernels; // must outlive the recipe; NULL to interpret, with the same results
+    VfrAllocator allocator;    // for the recipe, its caves and their streams
+} VfrRecipeDefinition;
+
+VFR_API VfrRecipeDefinition vfr_default_recipe(void);
+VFR_API VfrRecipe *vfr_recipe_load(const VfrRecipeDefinition *definition, VfrError *error);
+VFR_API void vfr_recipe_destroy(VfrRecipe *recipe);
+
+// The name of a site's file, relative to the recipe's folder, or NULL if the site is nowhere.
+VFR_API const char *vfr_recipe_file(const VfrRecipe *recipe, VfrSite site);
+
+// A value for a recipe's `param`, in metres, radians and seconds. A bool is 0 or 1.
+typedef struct {
+    const char *name;
+    double value[3];
+    uint32_t count; // of the numbers that are used: 1, or a vector's 2 or 3
+} VfrParameter;
+
+// The parameters that a cave's definition can set. The recipe owns them.
+VFR_API const VfrParameter *vfr_recipe_parameters(const VfrRecipe *recipe, size_t *count);
+
+// ---- Caves ----
+
+// A recipe laid out for one seed. An endless one is laid out as it is explored, and forgets what is left
+// behind. Any number of threads may use a cave at once.
+typedef struct VfrCave VfrCave;
+
+typedef struct {
+    uint32_t size;
+    bool has_seed; // or else the recipe's own is used
+    uint64_t seed;
+    double cell; // the lattice spacing of collision; 0 for the recipe's
+    const VfrParameter *parameters;
+    size_t parameter_count;
+} VfrCaveDefinition;
+
+VFR_API VfrCaveDefinition vfr_default_cave(void);
+VFR_API VfrCave *vfr_cave_create(const VfrRecipe *recipe, const VfrCaveDefinition *definition,
+                                 VfrError *error);
+VFR_API void vfr_cave_destroy(VfrCave *cave);
+
+// A material and its finish. Nothing here changes a position or an index.
+typedef struct {
+    const char *name;
+    float colour[3], accent[3]; // linear RGB where a vertex's tone is 0, and where it is 255
+    float pattern_scale;        // the size in metres of the grain that is finer than the mesh
+    float lamination;           // from 0 for even grain to 1 for fine level layers
+    float roughness, wetness;   // from 0 to 1
+    float moss;                 // how much of what faces up is covered, from 0 to 1
+} VfrMaterial;
+
+typedef struct {
+    uint64_t seed;
+    double cell;
+    VfrBox bounds; // where meshing stops
+    bool is_endless;
+    const VfrMaterial *materials; // owned by the cave
+    size_t material_count;
+} VfrCaveInfo;
+
+VFR_API VfrCaveInfo vfr_cave_info(const VfrCave *cave);
+
+// ---- Meshes ----
+
+enum { VFR_TILE_CELLS = 32 };
+
+// A tile is 32 cells each way. Its cells are 2^level of the cave's, and its position counts tiles of that
+// size.
+typedef struct {
+    int32_t position[3];
+    int32_t level;
+} VfrTileKey;
+
+typedef struct {
+    float position[3]; // in cells from the tile's corner, and exact; 0 to 32 but for thin formations
+    float normal[3];   // of unit length, into the air
+} VfrVertex;
+
+// What a vertex is made of. Where two materials meet it is a mixture, so that their border is smooth.
+typedef struct {
+    uint8_t material, other; // among the cave's
+    uint8_t share;           // of `other`, in 255ths; at most 127
+    uint8_t tone;            // of the finish's pattern, from its colour at 0 to its accent at 255
+} VfrSurface;
+
+// Ids are never 0 in both fields. An index is reused, with a new generation, and stays below the most that
+// there have been at once, so it can index the host's own array.
+typedef struct {
+    uint32_t index, generation;
+} VfrTileId;
+
+// Meshes lie in a few large pages, so that a renderer needs only one set of buffers and one indirect draw for
+// each.
+typedef struct {
+    uint32_t index;                           // small; it names the same page while any tile lies in that
+    uint32_t vertex_capacity, index_capacity; // a page with other capacities is a new one
+} VfrPage;
+
+// One mesh. A vertex lies at (32 * key.position + position) * cell, which neighbours agree on to the bit.
+// The arrays stay valid until the poll after the one that removes the tile.
+typedef struct {
+    VfrTileId id;
+    VfrTileKey key;
+    double cell;
+    VfrBox bounds; // of the vertices
+    const VfrVertex *vertices;
+    const VfrSurface *surfaces; // one for each vertex
+    const uint32_t *indices;    // three for each triangle, counted from the tile's first vertex
+    uint32_t vertex_count, triangle_count;
+    VfrPage page;
+    uint32_t first_vertex, first_index; // within the page
+    uint64_t hash;                      // of the geometry: the same on every machine
+} VfrTile;
+
+// ---- Streaming ----
+
+// Keeps the meshes that some viewers need. Its functions may be called from any thread, but for the two that
+// take a transaction, which one thread calls at a time.
+typedef struct VfrStream VfrStream;
+
+// A host's job system. `submit` has `run(argument)` called once, soon, on any thread but not within `submit`
+// itself. A job takes a few milliseconds at most, and every one must be run, even while the stream is
+// destroyed.
+typedef struct {
+    void (*submit)(void *context, void (*run)(void *argument), void *argument);
+    void *context;
+} VfrJobSystem;
+
+#define VFR_PIXEL 0.000614   // radians
+#define VFR_LEAST_ERROR 0.02 // metres
+
+typedef struct {
+    uint32_t size;
+    // The threads to start, or the most jobs to submit at once. With 0, work is done only in vfr_stream_work.
+    uint32_t workers;
+    VfrJobSystem jobs;    // zeroed for the stream's own threads
+    size_t memory_budget; // bytes of meshes; a view that would need more is made coarser
+} VfrStreamDefinition;
+
+VFR_API VfrStreamDefinition vfr_default_stream(void);
+VFR_API VfrStream *vfr_stream_create(VfrCave *cave, const VfrStreamDefinition *definition, VfrError *error);
+VFR_API void vfr_stream_destroy(VfrStream *stream);
+
+typedef struct {
+    uint32_t index, generation;
+} VfrViewerId;
+
+typedef struct {
+    uint32_t size;
+    double position[3];
+    double velocity[3];   // a second; what lies ahead is made first, and collision reaches further that way
+    double load_radius;   // how far it sees; 0 for collision alone, as on a server
+    double retain_radius; // meshes that it no longer needs are kept this far, in case it does again
+    double collision_radius; // 0 for none
+    double error;            // the most that the mesh may seem to be off the true rock, in units of VFR_PIXEL
+} VfrViewer;
+
+VFR_API VfrViewer vfr_default_viewer(void);
+VFR_API bool vfr_viewer_add(VfrStream *stream, const VfrViewer *viewer, VfrViewerId *id, VfrError *error);
+// Work for a place that the viewer has left is cancelled.
+VFR_API bool vfr_viewer_update(VfrStream *stream, VfrViewerId id, const VfrViewer *viewer, VfrError *error);
+VFR_API bool vfr_viewer_remove(VfrStream *stream, VfrViewerId id, VfrError *error);
+
+typedef enum {
+    VFR_LAYER_VIEW,     // what is drawn, at many levels of detail
+    VFR_LAYER_COLLISION // the lattice at the cave's cell, with no thin formations
+} VfrLayer;
+
+// Apply all of it between two frames, and the view is never seen with a crack or a hole. Its arrays are valid
+// until the next poll.
+typedef struct {
+    VfrLayer layer;
+    const VfrTileId *removed;
+    const VfrTile *added;
+    size_t removed_count, added_count;
+} VfrTransaction;
+
+typedef enum {
+    VFR_POLL_FAILED,  // `error` says why; what is shown stays, and the work is tried again
+    VFR_POLL_WORKING, // there is nothing yet
+    VFR_POLL_SETTLED, // the host has all that the viewers need
+    VFR_POLL_CHANGED  // here is a transaction
+} VfrPollResult;
+
+// Takes the next transaction, collision first. It never waits.
+VFR_API VfrPollResult vfr_stream_poll(VfrStream *stream, VfrTransaction *transaction, VfrError *error);
+
+// The same, but does or waits for the work, so it is never VFR_POLL_WORKING. For loading screens and tools.
+VFR_API VfrPollResult vfr_stream_wait(VfrStream *stream, VfrTransaction *transaction, VfrError *error);
+
+// Does one job on this thread. False if there is none to do at present.
+VFR_API bool vfr_stream_work(VfrStream *stream);
+
+typedef struct {
+    uint32_t size;                           // set this to its sizeof
+    uint64_t tiles, triangles, vertices;     // in the view as last published
+    uint64_t hash;                           // of that view: the sum of its tiles'
+    uint64_t collision_tiles;                // as last published
+    uint64_t tiles_made, field_evaluations;  // since the start
+    uint64_t layouts;                        // that the cave has run
+    uint64_t queued;                         // jobs that wait or run
+    uint64_t pages, page_bytes, mesh_bytes;  // the last is the part of the pages that is in use
+    uint64_t scratch_bytes, structure_bytes; // the workers' own memory, and the octree's
+    double coarsening; // by which the budget multiplies each viewer's error; 1 if it is met
+} VfrCounters;
+
+VFR_API bool vfr_stream_counters(VfrStream *stream, VfrCounters *counters, VfrError *error);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
