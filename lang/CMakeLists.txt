@@ -19,8 +19,10 @@ set_source_files_properties(${generated}/grammar.c PROPERTIES COMPILE_OPTIONS
 
 add_library(vfr_lang STATIC
   base/arena.c
+  base/files.c
   base/source.c
   base/table.c
+  base/text.c
   check/build.c
   check/builtins.c
   check/calls.c
@@ -38,6 +40,7 @@ add_library(vfr_lang STATIC
   check/units.c
   diagnostics/diagnostics.c
   diagnostics/print.c
+  format/format.c
   syntax/load.c
   syntax/mistakes.c
   syntax/parser.c

@@ -1,5 +1,5 @@
 // vfrc: picks the command, runs it and reports.
-#include "compiler/cli/job.h"
+#include "compiler/cli/authoring.h"
 
 #include <signal.h>
 
@@ -26,6 +26,10 @@ static const Command commands[] = {
     {"render", "RECIPE -o FILE", "Make a picture, with no display needed",
      "The camera finds a view by itself unless it is given one.", ON_RECIPE | TAKES_BACK_END | TAKES_PICTURE,
      run_render},
+    {"fmt", "FILE...", "Format recipes in place",
+     "Comments and line breaks stay, and so does the geometry.\nA file that does not parse is left as it is. "
+     "`-` formats stdin to stdout.",
+     TAKES_FILES, run_fmt},
     {"dump", "RECIPE", "Print what a recipe compiles to",
      "That is its kernels' IR, its layout program, LLVM's IR or\nassembly.", TAKES_RECIPE | TAKES_STAGE,
      run_dump},

@@ -43,6 +43,8 @@ typedef enum {
     WORKERS,
     LANES,
     NO_CACHE,
+    CHECK,
+    STDIO,
     JSON,
     HELP
 } OptionId;
@@ -91,6 +93,9 @@ static const struct {
     [LANES] = {"lanes", 0, TAKES_BACK_END | TAKES_STAGE, "N",
                "Use vectors of 4, 8 or 16 lanes; the widest unless set"},
     [NO_CACHE] = {"no-cache", 0, TAKES_BACK_END, NULL, "Neither read nor write compiled kernels"},
+    [CHECK] = {"check", 0, TAKES_FILES, NULL, "Change nothing, and fail if a file is not formatted"},
+    [STDIO] = {"stdio", 0, TAKES_STDIO, NULL,
+               "Talk on stdin and stdout, as it always does; editors pass this"},
     [JSON] = {"json", 0, TAKES_JSON, NULL, "Print the result as one JSON object"},
     [HELP] = {"help", 'h', ~0u, NULL, "Show this text"},
 };
@@ -299,6 +304,8 @@ static bool apply_option(Options *options, OptionId id, const char *value, Arena
     case WORKERS: return parse_count(value, 1, VFR_MAX_WORKERS, &options->workers);
     case LANES: return parse_count(value, 4, 16, &options->lanes) && !(options->lanes & (options->lanes - 1));
     case NO_CACHE: options->no_cache = true; return true;
+    case CHECK: options->only_checks = true; return true;
+    case STDIO: return true;
     default: options->json = true; return true;
     }
 }
@@ -338,10 +345,14 @@ static int parse_command_options(Options *options, int count, char **arguments, 
                                                   : table[id].help);
     }
     options->operand = optind < count ? arguments[optind] : NULL;
+    while (command->takes & TAKES_FILES && optind < count) APPEND(arena, options->files, arguments[optind++]);
+    if (options->operand && !*command->operand)
+        return bad_usage(options, arena, "`%s` takes only options, and `%s` is none", command->name,
+                         options->operand);
     if (optind + 1 < count)
         return bad_usage(options, arena, "`%s` takes one %s, and `%s` is a second", command->name,
                          command->operand, arguments[optind + 1]);
-    if (!options->operand && command->takes & TAKES_RECIPE)
+    if (!options->operand && command->takes & (TAKES_RECIPE | TAKES_FILES))
         return bad_usage(options, arena, "`%s` needs a recipe", command->name);
     if (!options->operand && command->takes & TAKES_SURVEY)
         return bad_usage(options, arena, "`%s` needs a survey", command->name);

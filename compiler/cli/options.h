@@ -21,6 +21,8 @@ enum {
     TAKES_TEMPLATE = 1 << 8,
     TAKES_SEEDS = 1 << 9,
     TAKES_SURVEY = 1 << 10,
+    TAKES_FILES = 1 << 11,
+    TAKES_STDIO = 1 << 12,
 };
 
 typedef enum { BACK_END_JIT, BACK_END_INTERPRETER, BACK_END_REFERENCE } BackEnd;
@@ -40,6 +42,7 @@ typedef struct {
     const Command *command;
     const char *operand, *output, *dependency_file, *template, *target;
     LIST(const char *) assignments;
+    LIST(const char *) files; // of a command that takes several; the first is the operand
     VfrOverrides overrides;
     VfrSelection selection;
     VfrBox region;
@@ -51,7 +54,7 @@ typedef struct {
     unsigned workers, lanes, runs;
     uint64_t first_seed;
     unsigned seed_count; // 0 without --seeds
-    bool json, no_cache, has_back_end;
+    bool json, no_cache, has_back_end, only_checks;
 } Options;
 
 bool has_ending(const char *path, const char *ending); // in either case

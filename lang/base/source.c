@@ -1,9 +1,6 @@
 #include "lang/base/source.h"
 
-#include <errno.h>
-#include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
 
 enum { BLOCK = 64 };
 
@@ -13,13 +10,15 @@ static bool starts_character(char byte) {
 
 Source *source_add(Sources *sources, Arena *arena, SourceKind kind, const char *path, const char *text,
                    size_t length) {
-    if (!strncmp(text, "\xef\xbb\xbf", 3)) text += 3, length -= 3;
+    bool had_mark = !strncmp(text, BYTE_ORDER_MARK, 3);
+    if (had_mark) text += 3, length -= 3;
     const Source *previous = sources->count ? sources->items[sources->count - 1] : NULL;
     Source *source = NEW(arena, Source);
     *source = (Source){path,
                        path,
                        text,
                        kind,
+                       had_mark,
                        (uint32_t)sources->count,
                        previous ? previous->base + previous->length + 1 : 1,
                        (uint32_t)length,
@@ -71,30 +70,4 @@ Span source_span_at(Location location) {
     uint32_t start =
         skip_characters(source, source->line_starts.items[location.line - 1], location.column - 1);
     return (Span){source->base + start, source->base + skip_characters(source, start, location.length)};
-}
-
-// A pipe has no size to ask for, and is read in growing pieces.
-char *read_file(Arena *arena, const char *path, size_t limit, size_t *length) {
-    struct stat status;
-    size_t size = !stat(path, &status) && S_ISREG(status.st_mode) ? (size_t)status.st_size : 0;
-    if (size > limit) return errno = EFBIG, NULL;
-    FILE *file = fopen(path, "rb");
-    if (!file) return NULL;
-    size_t capacity = size + 1;
-    char *text = arena_allocate(arena, capacity);
-    *length = fread(text, 1, capacity, file);
-    while (*length == capacity && *length <= limit && !feof(file) && !ferror(file)) {
-        arena_grow(arena, (void *)&text, &capacity, 1);
-        *length += fread(text + *length, 1, capacity - *length, file);
-    }
-    int cause = ferror(file) ? errno : *length > limit ? EFBIG : 0;
-    fclose(file);
-    errno = cause;
-    return cause ? NULL : text;
-}
-
-const char *read_failure(Arena *arena, const char *path, int cause) {
-    if (cause != EFBIG) return arena_format(arena, "cannot read `%s`: %s", path, strerror(cause));
-    return arena_format(arena, "`%s` is too large: a recipe and its imports may have %d MB, and a .vfr %d MB",
-                        path, MAX_SOURCE_BYTES >> 20, MAX_MODULE_BYTES >> 20);
 }

@@ -2,15 +2,12 @@
 #ifndef VFR_LANG_BASE_SOURCE_H
 #define VFR_LANG_BASE_SOURCE_H
 
-#include "lang/base/arena.h"
+#include "lang/base/files.h"
 
 #include <stdbool.h>
 #include <stdint.h>
 
-enum {
-    MAX_SOURCE_BYTES = 64 << 20, // of all files together
-    MAX_MODULE_BYTES = 256 << 20,
-};
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 // Bytes from `start` up to `end`. A zeroed span is nowhere.
 typedef struct {
@@ -24,6 +21,7 @@ typedef struct {
     const char *name; // relative to the first file's folder, and so the same on every machine
     const char *text; // ends in a zero byte, and has no byte-order mark
     SourceKind kind;
+    bool had_mark; // a byte-order mark came before the text
     uint32_t index, base, length;
     LIST(uint32_t) line_starts;
     uint32_t *characters_before; // each block of the text, so that a long line costs no more
@@ -45,12 +43,12 @@ const Source *source_of(const Sources *sources, Span span);
 Location source_locate(const Sources *sources, Span span);
 Span source_span_at(Location location);
 
+static inline const char *source_at(const Source *source, uint32_t place) {
+    return source->text + (place - source->base);
+}
+
 static inline Span span_join(Span first, Span last) {
     return (Span){first.start, last.end};
 }
-
-// Reads a whole file of at most `limit` bytes, and ends it with a zero. NULL, with errno set, on failure.
-char *read_file(Arena *arena, const char *path, size_t limit, size_t *length);
-const char *read_failure(Arena *arena, const char *path, int cause); // a message for that errno
 
 #endif

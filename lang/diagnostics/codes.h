@@ -49,6 +49,10 @@
       "a\n" \
       "`group`. The body of a function or a shape is any number of `let`s and then one expression.", \
       "fn twice(x: length) { let y = 2 * x }", "fn twice(x: length) { 2 * x }") \
+    X(UNFORMATTED, 20, "a file is not formatted", \
+      "`vfrc fmt --check` found spaces or line breaks that `vfrc fmt` would change, and points at the " \
+      "first.", \
+      NULL, NULL) \
     X(UNKNOWN_NAME, 101, "a name is not declared", \
       "A name must be declared in this recipe, in a file that it imports, or in the standard library. The\n" \
       "order of declarations does not matter.", \

@@ -18,6 +18,8 @@ typedef struct {
     };
 } Token;
 
+typedef LIST(Token) Tokens;
+
 typedef struct {
     Session *session;
     const Source *source;
@@ -29,5 +31,10 @@ Lexer lexer_start(Session *session, const Source *source);
 
 // At the end of the source it keeps giving TOKEN_END.
 Token lexer_next(Lexer *lexer);
+
+// tokens.c: kinds of token
+bool is_open(int kind);
+bool is_close(int kind);
+bool can_end_value(int kind);
 
 #endif

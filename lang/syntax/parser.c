@@ -5,7 +5,15 @@
 
 #include <stdlib.h>
 
+static void record(Parser *parser, int kind, size_t index) {
+    if (!parser->record) return;
+    Token token = token_at(parser, index);
+    token.kind = (uint8_t)kind;
+    APPEND(&parser->session->arena, *parser->record, token);
+}
+
 static bool feed(Parser *parser, int kind, size_t index) {
+    record(parser, kind, index);
     grammar(parser->grammar, kind, token_at(parser, index), &parser->builder);
     if (is_open(kind)) {
         parser->builder.is_too_deep |= parser->depth == MAX_BRACKETS;
@@ -103,6 +111,7 @@ static bool parse_version(Parser *parser) {
                  "this recipe is empty")
             ->hint = "nothing follows; is the file cut off?";
     } else {
+        for (size_t i = 0; i < 3; i++) record(parser, i < 2 ? raw_kind(parser, i) : TOKEN_END, i);
         drop_tokens(parser, 2);
         return true;
     }
@@ -117,8 +126,13 @@ static void start_parser(Parser *parser, Session *session, const Source *source)
 }
 
 Node *parse_file(Session *session, const Source *source) {
+    return parse_file_with_tokens(session, source, NULL);
+}
+
+Node *parse_file_with_tokens(Session *session, const Source *source, Tokens *tokens) {
     Parser parser;
     start_parser(&parser, session, source);
+    parser.record = tokens;
     Siblings statements = {0};
     if (is_text(session, source) && parse_version(&parser))
         while (raw_kind(&parser, 0) != TOKEN_END)

@@ -11,7 +11,8 @@ enum { MAX_LOOK_AHEAD = 20000 }; // tokens searched for a closing bracket after 
 typedef struct {
     Session *session;
     Lexer lexer;
-    LIST(Token) tokens; // of this statement, and those looked at after it
+    Tokens tokens;  // of this statement, and those looked at after it
+    Tokens *record; // of what the grammar is fed; may be NULL
     Name words[KEYWORD_COUNT];
     void *grammar;
     TreeBuilder builder;
@@ -25,9 +26,6 @@ void drop_tokens(Parser *parser, size_t count);
 int raw_kind(Parser *parser, size_t index); // every word is a name
 int kind_at(Parser *parser, size_t index);  // with keywords told apart
 bool is_word(Parser *parser, size_t index, const char *word);
-bool is_open(int kind);
-bool is_close(int kind);
-bool can_end_value(int kind);
 bool can_start_statement(Parser *parser, size_t index);
 bool touches_previous(Parser *parser, size_t index);
 bool is_in_list(Parser *parser); // within ( ) or [ ]

@@ -1,0 +1,9 @@
+// The commands for those who write recipes, and for their editors and shells.
+#ifndef VFR_COMPILER_CLI_AUTHORING_H
+#define VFR_COMPILER_CLI_AUTHORING_H
+
+#include "compiler/cli/job.h"
+
+bool run_fmt(Job *job);
+
+#endif

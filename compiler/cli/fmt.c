@@ -1,0 +1,47 @@
+// vfrc fmt: formats each file in place, or says where it is not formatted.
+#include "compiler/cli/authoring.h"
+#include "compiler/export/output_file.h"
+#include "lang/format/format.h"
+
+#include <errno.h>
+
+static const Source *read_source(Session *session, const char *path, bool is_piped) {
+    Arena *arena = &session->arena;
+    size_t length;
+    const char *text = is_piped ? read_stream(arena, as_binary(stdin), 0, MAX_SOURCE_BYTES, &length)
+                                : read_file(arena, path, MAX_SOURCE_BYTES, &length);
+    if (text) return source_add(&session->sources, arena, SOURCE_FILE, path, text, length);
+    diagnose(&session->diagnostics, E_UNREADABLE, (Span){0}, "%s", read_failure(arena, path, errno));
+    return NULL;
+}
+
+static bool refuse_unformatted(Session *session, const Source *source, const char *formatted) {
+    uint32_t place = source->base;
+    for (const char *old = source->text; *old == *formatted; old++, formatted++) place++;
+    while ((*source_at(source, place) & 0xc0) == 0x80) place--;
+    diagnose(&session->diagnostics, E_UNFORMATTED, (Span){place, place}, "this file is not formatted")->hint =
+        "`vfrc fmt` would first change this";
+    return false;
+}
+
+static bool format_file(Job *job, const char *path) {
+    Session *session = &job->session;
+    bool is_piped = !strcmp(path, "-");
+    const Source *source = read_source(session, is_piped ? "stdin" : path, is_piped);
+    const char *formatted = source ? format_source(session, source) : NULL;
+    if (!formatted) return false;
+    bool is_same = !strcmp(formatted, source->text);
+    if (job->options.only_checks) return is_same || refuse_unformatted(session, source, formatted);
+    if (source->had_mark) formatted = arena_format(&session->arena, BYTE_ORDER_MARK "%s", formatted);
+    if (is_piped) return fputs(formatted, as_binary(stdout)), true;
+    VfrError error;
+    return is_same || output_file_replace(path, formatted, strlen(formatted), &error) ||
+           job_fail(job, &error);
+}
+
+bool run_fmt(Job *job) {
+    bool done = true;
+    for (size_t i = 0; i < job->options.files.count; i++)
+        done &= format_file(job, job->options.files.items[i]);
+    return done;
+}
