@@ -14,6 +14,14 @@ set(CMAKE_C_STANDARD 11)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
+# The shared libraries reuse the static ones' objects. Nothing replaces their functions, so those still inline.
+if(UNIX)
+  set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+  if(NOT APPLE)
+    add_compile_options(-fno-semantic-interposition)
+  endif()
+endif()
+
 # Results are defined to the bit, so no multiply and add may fuse. Errno and traps are never
 # read, and dropping them lets loops vectorise without changing a value.
 add_compile_options(-ffp-contract=off -fno-math-errno -fno-trapping-math)
@@ -25,10 +33,20 @@ if(VFR_SANITIZE)
   add_compile_options(-fsanitize=${VFR_SANITIZE} -fno-sanitize-recover=all -g)
   add_link_options(-fsanitize=${VFR_SANITIZE})
 endif()
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND NOT CMAKE_OSX_ARCHITECTURES MATCHES arm64)
+  set(VFR_HAS_X86_VARIANTS ON)
+  add_compile_definitions(VFR_HAS_X86_VARIANTS)
+elseif(CMAKE_SYSTEM_PROCESSOR MATCHES wasm)
+  add_compile_options(-msimd128 -mnontrapping-fptoint -mbulk-memory)
+endif()
 include_directories(${PROJECT_SOURCE_DIR})
 
-find_package(PkgConfig REQUIRED)
-find_package(Threads REQUIRED)
+# xxHash is one header that serves any target. A copy keeps a cross compiler from seeing the host's others.
+find_path(XXHASH_INCLUDE_DIR xxhash.h HINTS /usr/include REQUIRED NO_CMAKE_FIND_ROOT_PATH)
+configure_file(${XXHASH_INCLUDE_DIR}/xxhash.h xxhash/xxhash.h COPYONLY)
+include_directories(SYSTEM ${PROJECT_BINARY_DIR}/xxhash)
+
+include(cmake/exports.cmake)
 
 # Adds each folder here that has a CMakeLists.txt.
 function(vfr_add_folders)
@@ -43,6 +61,8 @@ endfunction()
 
 add_subdirectory(runtime)
 if(VFR_BUILD_COMPILER)
+  find_package(PkgConfig REQUIRED)
+  find_package(Threads REQUIRED)
   add_subdirectory(lang)
   add_subdirectory(compiler)
   if(VFR_BUILD_TESTS)

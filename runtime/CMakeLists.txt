@@ -1,5 +1,3 @@
-find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
-
 # Compiled once more for each instruction set; see base/simd.h.
 set(hot_sources
   interpreter/interpret.c
@@ -9,21 +7,44 @@ set(hot_sources
   mesh/vertices.c
 )
 
+# Both libraries are made of the same objects.
 file(GLOB sources CONFIGURE_DEPENDS */*.c)
-add_library(vfr STATIC ${sources})
-target_include_directories(vfr SYSTEM PUBLIC ${XXHASH_INCLUDE_DIR})
-target_link_libraries(vfr PUBLIC Threads::Threads m)
+add_library(vfr_baseline OBJECT ${sources})
+set(objects $<TARGET_OBJECTS:vfr_baseline>)
 
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+if(VFR_HAS_X86_VARIANTS)
   set(avx2_flags -mavx2 -mbmi -mbmi2 -mpopcnt)
+  if(MINGW AND CMAKE_C_COMPILER_ID STREQUAL GNU)
+    # On Windows, GCC spills wide vectors to a stack that it has not aligned.
+    list(APPEND avx2_flags -Wa,-muse-unaligned-vector-move)
+  endif()
   set(avx512_flags ${avx2_flags} -mavx512vl -mavx512bw -mavx512dq -mavx512vbmi2 -mavx512vpopcntdq
       -mprefer-vector-width=512)
   foreach(variant avx2 avx512)
     add_library(vfr_${variant} OBJECT ${hot_sources})
-    target_include_directories(vfr_${variant} SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
     target_compile_definitions(vfr_${variant} PRIVATE VFR_VARIANT_SUFFIX=${variant})
     target_compile_options(vfr_${variant} PRIVATE ${${variant}_flags})
-    target_sources(vfr PRIVATE $<TARGET_OBJECTS:vfr_${variant}>)
+    list(APPEND objects $<TARGET_OBJECTS:vfr_${variant}>)
   endforeach()
-  target_compile_definitions(vfr PUBLIC VFR_HAS_X86_VARIANTS)
+endif()
+
+set(system_libraries "")
+if(UNIX)
+  find_package(Threads REQUIRED)
+  set(system_libraries ${CMAKE_THREAD_LIBS_INIT} -lm)
+endif()
+
+function(add_runtime target kind)
+  add_library(${target} ${kind} ${objects})
+  add_library(vfr::${target} ALIAS ${target})
+  set_target_properties(${target} PROPERTIES OUTPUT_NAME vfr)
+  target_include_directories(${target} INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+  target_link_libraries(${target} PRIVATE ${system_libraries})
+endfunction()
+
+add_runtime(vfr STATIC)
+get_property(has_shared_libraries GLOBAL PROPERTY TARGET_SUPPORTS_SHARED_LIBS)
+if(has_shared_libraries)
+  add_runtime(vfr_shared SHARED)
+  vfr_export_only(vfr_shared ${CMAKE_CURRENT_SOURCE_DIR}/include/vfr.h)
 endif()

@@ -171,8 +171,9 @@ bool run_emit(Job *job) {
         return false;
     OutputFile *rule = NULL;
     VfrError error;
-    bool done = stage_dependencies(job, &rule) &&
-                (is_module_path(options->output) ? emit_module(job) : emit_mesh(job));
+    bool done = stage_dependencies(job, &rule) && (has_ending(options->output, ".o") ? emit_object(job)
+                                                   : is_module_path(options->output) ? emit_module(job)
+                                                                                     : emit_mesh(job));
     if (rule && !done) output_file_abandon(rule);
     return done && (!rule || output_file_finish(rule, &error) || job_fail(job, &error));
 }

@@ -40,6 +40,8 @@ bool job_fail_at(Job *job, DiagnosticCode code, VfrSite site, const char *messag
 // emit.c: fails if writing this path would replace a file that the command reads.
 bool job_spares_inputs(Job *job, const char *output);
 
+bool emit_object(Job *job); // object.c
+
 // network.c: says nothing of a world with no centre lines.
 void report_network(Job *job);
 

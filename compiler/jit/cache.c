@@ -5,7 +5,7 @@
 
 #include "compiler/export/output_file.h"
 #include "runtime/base/hash.h"
-#include "runtime/base/memory.h"
+#include "runtime/format/kernels.h"
 
 #include <dirent.h>
 #include <fcntl.h>
@@ -37,13 +37,8 @@ JitKey jit_cache_key(const VfrKernel *kernel, const JitTarget *target) {
     unsigned numbers[4] = {target->lanes};
     LLVMGetVersion(&numbers[1], &numbers[2], &numbers[3]);
     hash_part(&state, numbers, sizeof numbers);
-    // The prologue is interpreted, and the evaluators repeat the types of its outputs.
-    for (int e = 0; e < VFR_EVALUATOR_COUNT; e++) {
-        const VfrProgram *program = &kernel->evaluators[e];
-        hash_part(&state, program->code, program->length * sizeof *program->code);
-        hash_part(&state, program->outputs, program->output_count * sizeof *program->outputs);
-        hash_part(&state, &program->invariant_length, sizeof program->invariant_length);
-    }
+    VfrKernelsHash programs = vfr_hash_kernels(kernel, 1);
+    hash_part(&state, &programs, sizeof programs);
     XXH128_hash_t hash = XXH3_128bits_digest(&state);
     JitKey key;
     snprintf(key.text, sizeof key.text, "%016llx%016llx", (unsigned long long)hash.high64,

@@ -5,7 +5,7 @@
 #include "compiler/jit/cache.h"
 #include "compiler/jit/loader.h"
 #include "compiler/jit/translate.h"
-#include "runtime/base/memory.h"
+#include "runtime/format/kernels.h"
 
 #include <errno.h>
 #include <llvm-c/Core.h>
@@ -15,9 +15,10 @@
 
 enum { MAX_THREADS = 64 };
 
-struct Jit {
+struct VfrJit {
     LLVMOrcLLJITRef loader;
     JitReport report;
+    VfrKernels code;
     VfrNativeKernel kernels[];
 };
 
@@ -43,7 +44,7 @@ typedef struct {
 static bool choose_target(const JitOptions *options, JitTarget *target, VfrError *error) {
     unsigned lanes = options->lanes;
     if (lanes && lanes != 4 && lanes != 8 && lanes != 16)
-        return VFR_FAIL(error, VFR_ERROR_LIMIT, "kernels have 4, 8 or 16 lanes, not %u", lanes);
+        return VFR_FAIL(error, VFR_ERROR_ARGUMENT, "kernels have 4, 8 or 16 lanes, not %u", lanes);
     *target = jit_host_target();
     if (lanes) target->lanes = lanes;
     return true;
@@ -149,6 +150,9 @@ Jit *jit_create(const VfrKernel *kernels, size_t count, const JitOptions *option
         return NULL;
     }
     jit->report.lanes = batch.target.lanes;
+    // Code that is made for this very processor needs no check of it.
+    jit->code =
+        (VfrKernels){vfr_describe_kernels(kernels, count, VFR_IS_WINDOWS), {[VFR_BASELINE] = jit->kernels}};
     if (!count || run_batch(jit, &batch, options->workers, error)) return jit;
     jit_destroy(jit);
     return NULL;
@@ -161,6 +165,10 @@ void jit_destroy(Jit *jit) {
 
 const VfrNativeKernel *jit_kernels(const Jit *jit) {
     return jit->kernels;
+}
+
+const VfrKernels *vfr_jit_kernels(const VfrJit *jit) {
+    return jit ? &jit->code : NULL;
 }
 
 JitReport jit_report(const Jit *jit) {

@@ -3,6 +3,7 @@
 #ifndef VFR_COMPILER_JIT_JIT_H
 #define VFR_COMPILER_JIT_JIT_H
 
+#include "runtime/include/vfr_jit.h"
 #include "runtime/ir/program.h"
 
 #include <stdio.h>
@@ -20,7 +21,8 @@ typedef struct {
     size_t compiled, cached;
 } JitReport;
 
-typedef struct Jit Jit;
+// The functions of vfr_jit.h take one too.
+typedef VfrJit Jit;
 
 // Returns NULL and sets `error` on failure. A cache that cannot be read or written is no failure.
 Jit *jit_create(const VfrKernel *kernels, size_t count, const JitOptions *options, VfrError *error);

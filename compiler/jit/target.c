@@ -28,7 +28,8 @@ JitTarget jit_host_target(void) {
 }
 
 bool jit_target_has_floor(const JitTarget *target) {
-    return has_feature(target, "+sse4.1") || has_feature(target, "+fp-armv8");
+    return has_feature(target, "+sse4.1") || has_feature(target, "+fp-armv8") ||
+           has_feature(target, "+simd128");
 }
 
 static void register_back_end(void) {
@@ -50,9 +51,11 @@ LLVMTargetMachineRef jit_target_machine(const JitTarget *target, VfrError *error
         fail_with_message(error, message);
         return NULL;
     }
+    // WebAssembly's position-independent code is only for its dynamic linking.
+    LLVMRelocMode addressing = strstr(target->triple, "wasm") ? LLVMRelocStatic : LLVMRelocPIC;
     // Higher levels gave no faster code, and the lowest spills most values.
     return LLVMCreateTargetMachine(architecture, target->triple, target->processor, target->features,
-                                   LLVMCodeGenLevelLess, LLVMRelocPIC, LLVMCodeModelSmall);
+                                   LLVMCodeGenLevelLess, addressing, LLVMCodeModelSmall);
 }
 
 LLVMMemoryBufferRef jit_target_emit(const JitTarget *target, LLVMModuleRef module, LLVMCodeGenFileType format,

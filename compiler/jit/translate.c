@@ -186,33 +186,36 @@ static LLVMValueRef declare_evaluator(const Translation *t, const char *name) {
     // Spills can outgrow a stack's guard page. Windows has a probe of its own.
     if (!strstr(LLVMGetTarget(t->before.module), "windows"))
         LLVMAddTargetDependentFunctionAttr(function, "probe-stack", "inline-asm");
-    // Clang's -fsanitize=function reads the bytes before a function, which must therefore be mapped.
-    LLVMSetPrefixData(function, LLVMConstNull(LLVMInt128TypeInContext(t->context)));
     return function;
 }
 
-LLVMModuleRef jit_translate(LLVMContextRef context, const VfrKernel *kernel, const char *prefix,
-                            const JitTarget *target, VfrError *error) {
+LLVMModuleRef jit_module_create(LLVMContextRef context, const char *name, const JitTarget *target,
+                                VfrError *error) {
     LLVMTargetMachineRef machine = jit_target_machine(target, error);
     if (!machine) return NULL;
     LLVMTargetDataRef layout = LLVMCreateTargetDataLayout(machine);
-    LLVMModuleRef module = LLVMModuleCreateWithNameInContext(prefix, context);
+    LLVMModuleRef module = LLVMModuleCreateWithNameInContext(name, context);
     LLVMSetTarget(module, target->triple);
     LLVMSetModuleDataLayout(module, layout);
+    LLVMDisposeTargetData(layout);
+    LLVMDisposeTargetMachine(machine);
+    return module;
+}
+
+bool jit_add_kernel(LLVMModuleRef module, const VfrKernel *kernel, const char *prefix,
+                    const JitTarget *target, LLVMValueRef functions[VFR_EVALUATOR_COUNT], VfrError *error) {
+    LLVMContextRef context = LLVMGetModuleContext(module);
     bool has_floor = jit_target_has_floor(target);
     Translation t = {
         .context = context,
         .before = {module, LLVMCreateBuilderInContext(context), 1, has_floor},
         .loop = {module, LLVMCreateBuilderInContext(context), target->lanes, has_floor},
-        .size_type = LLVMIntPtrTypeInContext(context, layout),
+        .size_type = LLVMIntPtrTypeInContext(context, LLVMGetModuleDataLayout(module)),
     };
-    LLVMDisposeTargetData(layout);
-    LLVMDisposeTargetMachine(machine);
-
     bool done = true;
     for (VfrEvaluator e = 0; done && e < VFR_EVALUATOR_COUNT; e++) {
         t.program = &kernel->evaluators[e];
-        t.function = declare_evaluator(&t, jit_symbol(prefix, e).text);
+        t.function = functions[e] = declare_evaluator(&t, jit_symbol(prefix, e).text);
         t.values = calloc(t.program->length, sizeof *t.values);
         done = t.values || VFR_FAIL_MEMORY(error);
         if (done) build_body(&t);
@@ -220,7 +223,18 @@ LLVMModuleRef jit_translate(LLVMContextRef context, const VfrKernel *kernel, con
     }
     LLVMDisposeBuilder(t.before.builder);
     LLVMDisposeBuilder(t.loop.builder);
-    return done ? module : NULL;
+    return done;
+}
+
+LLVMModuleRef jit_translate(LLVMContextRef context, const VfrKernel *kernel, const char *prefix,
+                            const JitTarget *target, VfrError *error) {
+    LLVMModuleRef module = jit_module_create(context, prefix, target, error);
+    LLVMValueRef functions[VFR_EVALUATOR_COUNT];
+    if (!module || !jit_add_kernel(module, kernel, prefix, target, functions, error)) return NULL;
+    // Clang's -fsanitize=function reads the bytes before a function, which must therefore be mapped.
+    for (int e = 0; e < VFR_EVALUATOR_COUNT; e++)
+        LLVMSetPrefixData(functions[e], LLVMConstNull(LLVMInt128TypeInContext(context)));
+    return module;
 }
 
 LLVMMemoryBufferRef jit_compile(const VfrKernel *kernel, const char *prefix, const JitTarget *target,

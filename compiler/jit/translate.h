@@ -12,8 +12,15 @@ typedef struct {
 // The name of an evaluator's function. Only the first 40 bytes of `prefix` count.
 JitSymbol jit_symbol(const char *prefix, VfrEvaluator evaluator);
 
-// Makes a module, which the context owns, with a VfrNativeEvaluator for each evaluator of a
-// verified kernel. It refers to no other symbol. NULL on failure.
+// An empty module, which the context owns. NULL on failure.
+LLVMModuleRef jit_module_create(LLVMContextRef context, const char *name, const JitTarget *target,
+                                VfrError *error);
+
+// Adds a VfrNativeEvaluator for each evaluator of a verified kernel. They refer to no other symbol.
+bool jit_add_kernel(LLVMModuleRef module, const VfrKernel *kernel, const char *prefix,
+                    const JitTarget *target, LLVMValueRef functions[VFR_EVALUATOR_COUNT], VfrError *error);
+
+// A module of one kernel, for loading into this process. NULL on failure.
 LLVMModuleRef jit_translate(LLVMContextRef context, const VfrKernel *kernel, const char *prefix,
                             const JitTarget *target, VfrError *error);
 

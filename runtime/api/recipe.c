@@ -1,7 +1,14 @@
 #include "runtime/api/handles.h"
+#include "runtime/format/kernels.h"
 
 VfrRecipeDefinition vfr_default_recipe(void) {
     return (VfrRecipeDefinition){.size = sizeof(VfrRecipeDefinition)};
+}
+
+static bool take_kernels(VfrRecipe *recipe, const VfrKernels *kernels, VfrError *error) {
+    if (!kernels) return true;
+    recipe->natives = vfr_choose_kernels(kernels, &recipe->module, vfr_instruction_set(0), error);
+    return recipe->natives != NULL;
 }
 
 VfrRecipe *vfr_recipe_load(const VfrRecipeDefinition *definition, VfrError *error) {
@@ -11,8 +18,10 @@ VfrRecipe *vfr_recipe_load(const VfrRecipeDefinition *definition, VfrError *erro
     VfrRecipe *recipe = vfr_allocate(&file.allocator, 1, sizeof *recipe);
     if (!recipe) return (void)VFR_FAIL_MEMORY(error), NULL;
     recipe->allocator = file.allocator;
-    if (vfr_module_read(&recipe->module, file.bytes, file.byte_count, &file.allocator, error)) return recipe;
-    vfr_free(&file.allocator, recipe);
+    if (vfr_module_read(&recipe->module, file.bytes, file.byte_count, &file.allocator, error) &&
+        take_kernels(recipe, file.kernels, error))
+        return recipe;
+    vfr_recipe_destroy(recipe);
     return NULL;
 }
 

@@ -1,0 +1,27 @@
+# vfr_export_only(TARGET HEADER) makes a shared library export the header's VFR_API functions and nothing else.
+# A list for the linker lets it share its objects with the static library, on Windows too.
+function(vfr_export_only target header)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${header})
+  file(READ ${header} text)
+  string(REGEX MATCHALL "\nVFR_API [^(]*" names "${text}")
+  list(TRANSFORM names REPLACE ".*[ *\n]" "")
+
+  set(list ${CMAKE_CURRENT_BINARY_DIR}/${target}.def)
+  if(WIN32)
+    list(JOIN names "\n" content)
+    set(content "EXPORTS\n${content}")
+    target_sources(${target} PRIVATE ${list})
+  elseif(APPLE)
+    list(JOIN names "\n_" content)
+    set(content "_${content}")
+    target_link_options(${target} PRIVATE LINKER:-exported_symbols_list,${list},-dead_strip)
+  else()
+    list(JOIN names "; " content)
+    set(content "{ global: ${content}; local: *; };")
+    target_link_options(${target} PRIVATE LINKER:--version-script=${list},--gc-sections)
+  endif()
+  file(CONFIGURE OUTPUT ${list} CONTENT "${content}\n")
+  # Until version 1, a minor version may break the interface.
+  set_target_properties(${target} PROPERTIES LINK_DEPENDS ${list} VERSION ${PROJECT_VERSION}
+    SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+endfunction()
