@@ -73,10 +73,11 @@ bool vfr_machine_place(Machine *machine, const VfrLayoutNode *node, const Value 
                           .kernel = node->operand,
                           .first_uniform = (uint32_t)layout->uniforms.count,
                           .serial = (uint32_t)layout->features.count,
-                          .site = vfr_machine_site(machine, node)};
+                          .site = vfr_machine_site(machine, node),
+                          .name = vfr_machine_name(machine)};
     if (!read_settings(machine, node, operands, &feature)) return false;
     size_t room = 1 + VFR_MAX(prologue->length, kernel->evaluators[VFR_POINT].length);
-    if (!VFR_PUSH(machine->allocator, layout->features, feature) ||
+    if (!feature.name || !VFR_PUSH(machine->allocator, layout->features, feature) ||
         !VFR_RESERVE(machine->allocator, layout->uniforms,
                      layout->uniforms.count + prologue->output_count + 1) ||
         !VFR_RESERVE(machine->allocator, machine->values, room + kernel->argument_count))

@@ -41,6 +41,7 @@ typedef struct {
     uint8_t material;
     uint16_t sides, rings; // of a thin shape: the steps around its skin, and along it
     double anchor[3];      // of a thin shape: what its skin's offsets are from
+    const char *name;      // of the feature that placed it, as a marker's is
 } VfrFeature;
 
 static inline bool vfr_feature_is_air(const VfrFeature *feature) {

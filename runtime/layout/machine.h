@@ -107,6 +107,9 @@ static inline bool vfr_machine_gather(Machine *machine, const VfrLayoutNode *nod
            NULL;
 }
 
+// The names of the open features, outermost first, joined by dots. NULL if memory runs out.
+const char *vfr_machine_name(Machine *machine);
+
 void vfr_sort_markers(VfrLayout *layout);
 void vfr_machine_deliver(Machine *machine);
 bool vfr_machine_spread(Machine *machine, const VfrLayoutNode *node, Value points, double spacing,

@@ -18,8 +18,7 @@ static void narrow_triple(float to[3], const Value *from, double least, double m
     for (int k = 0; k < 3; k++) to[k] = narrow(from->numbers[k], least, most);
 }
 
-// The names of the open features, outermost first, joined by dots. NULL if memory runs out.
-static const char *current_name(Machine *machine) {
+const char *vfr_machine_name(Machine *machine) {
     size_t size = 0;
     for (const Naming *naming = machine->naming; naming; naming = naming->outer)
         size += strlen(naming->name) + 1;
@@ -39,7 +38,7 @@ static bool add_material(Machine *machine, const VfrLayoutNode *node, const Valu
     if (layout->materials.count == VFR_MAX_MATERIALS)
         return MACHINE_FAIL(machine, node, VFR_ERROR_LIMIT, "a world may have %d materials",
                             VFR_MAX_MATERIALS - 1);
-    VfrMaterial material = {current_name(machine),
+    VfrMaterial material = {vfr_machine_name(machine),
                             .pattern_scale = narrow(operands[2].numbers[0], 1e-3, 1e3),
                             .lamination = narrow(operands[3].numbers[0], 0, 1),
                             .roughness = narrow(operands[4].numbers[0], 0, 1),
@@ -56,8 +55,8 @@ static bool add_marker(Machine *machine, const VfrLayoutNode *node, const Value 
     VfrLayout *layout = machine->layout;
     if (layout->markers.count == MAX_MARKERS)
         return MACHINE_FAIL(machine, node, VFR_ERROR_LIMIT, "a world may have %d markers", MAX_MARKERS);
-    VfrMarker marker = {vfr_hash_mix(machine->key, machine->draws++), current_name(machine), operands[0].text,
-                        .tag = operands[1].text};
+    VfrMarker marker = {vfr_hash_mix(machine->key, machine->draws++), vfr_machine_name(machine),
+                        operands[0].text, .tag = operands[1].text};
     memcpy(marker.position, operands[2].numbers, sizeof marker.position);
     narrow_triple(marker.facing, &operands[3], -1, 1);
     narrow_triple(marker.size, &operands[4], 0, VFR_WORLD_LIMIT);
@@ -130,7 +129,7 @@ static const double (*keep_points(Machine *machine, const VfrLayoutNode *node, c
 }
 
 static bool add_centre_line(Machine *machine, const VfrLayoutNode *node, const Value *points) {
-    VfrCentreLine line = {current_name(machine), keep_points(machine, node, points), points->count};
+    VfrCentreLine line = {vfr_machine_name(machine), keep_points(machine, node, points), points->count};
     return line.points && ((line.name && VFR_PUSH(machine->allocator, machine->layout->centre_lines, line)) ||
                            VFR_FAIL_MEMORY(machine->error));
 }
@@ -138,7 +137,7 @@ static bool add_centre_line(Machine *machine, const VfrLayoutNode *node, const V
 static bool add_route(Machine *machine, const VfrLayoutNode *node, const Value *operands) {
     VfrWalker walker = {operands[1].numbers[0], operands[2].numbers[0], operands[3].numbers[0],
                         operands[4].numbers[0]};
-    VfrRoute route = {current_name(machine),       vfr_machine_site(machine, node),      walker,
+    VfrRoute route = {vfr_machine_name(machine),   vfr_machine_site(machine, node),      walker,
                       operands[5].numbers[0] != 0, keep_points(machine, node, operands), operands->count};
     if (!route.points) return false;
     bool is_sound = walker.radius > 0 && walker.height >= 2 * walker.radius && walker.height <= 100 &&
