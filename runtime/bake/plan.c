@@ -5,7 +5,7 @@
 #include "runtime/base/float_mode.h"
 #include "runtime/base/hash.h"
 
-enum { ROOT_LEVEL = 29, NODES_BEFORE_ESTIMATE = 8192, PROBES = 128 };
+enum {  NODES_BEFORE_ESTIMATE = 8192, PROBES = 128 };
 
 typedef struct {
     const VfrWorld *world;
@@ -31,14 +31,12 @@ static bool may_hold_surface(Planner *planner, VfrTileKey node) {
     return sampler->found.count > 0;
 }
 
-// The root's children are the eight nodes around the origin.
+
 static int find_children(Planner *planner, VfrTileKey node, VfrTileKey children[8]) {
     int count = 0;
     for (int octant = 0; octant < 8; octant++) {
-        VfrTileKey child = {.level = node.level - 1};
-        for (int k = 0; k < 3; k++)
-            child.position[k] = 2 * node.position[k] + (octant >> k & 1) - (node.level > ROOT_LEVEL);
-        if (may_hold_surface(planner, child)) children[count++] = child;
+        VfrTileKey child = vfr_child_key(node, octant);
+if (may_hold_surface(planner, child)) children[count++] = child;
     }
     return count;
 }
@@ -90,7 +88,7 @@ static bool check_size(Planner *planner, const VfrTileKey *nodes, size_t count, 
 static bool descend(Planner *planner, VfrPlan *plan, double share) {
     const VfrAllocator *allocator = &planner->world->allocator;
     VfrPlan parents = {0};
-    bool done = VFR_PUSH(allocator, plan->tiles, ((VfrTileKey){.level = ROOT_LEVEL + 1})) ||
+    bool done = VFR_PUSH(allocator, plan->tiles, ((VfrTileKey){.level = VFR_ROOT_LEVEL})) ||
                 VFR_FAIL_MEMORY(planner->error);
     for (bool estimated = false; done && plan->tiles.count && plan->tiles.items[0].level;) {
         VfrPlan spare = parents;

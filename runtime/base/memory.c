@@ -4,7 +4,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { ARENA_BLOCK_BYTES = 32 << 10, ARENA_ALIGNMENT = 8 };
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
+
+enum { ARENA_BLOCK_BYTES = 32 << 10, ARENA_ALIGNMENT = 8, LARGE_PAGE_BYTES = 2 << 20 };
 
 struct VfrArenaBlock {
     struct VfrArenaBlock *previous;
@@ -21,6 +25,20 @@ void *vfr_allocate(const VfrAllocator *allocator, size_t count, size_t size) {
     if (!allocator->resize) return calloc(1, bytes);
     void *block = allocator->resize(allocator->context, NULL, bytes);
     return block ? memset(block, 0, bytes) : NULL;
+}
+
+void *vfr_allocate_large(const VfrAllocator *allocator, size_t count, size_t size) {
+    if (overflows(count, size)) return NULL;
+    if (allocator->resize) return allocator->resize(allocator->context, NULL, count * size);
+#ifdef MADV_HUGEPAGE
+    // Faulting a view's meshes in 4 kB at a time would cost a fifth as much as making them.
+    size_t bytes = (count * size + LARGE_PAGE_BYTES - 1) / LARGE_PAGE_BYTES * LARGE_PAGE_BYTES;
+    void *block = aligned_alloc(LARGE_PAGE_BYTES, bytes);
+    if (block) madvise(block, bytes, MADV_HUGEPAGE);
+    return block;
+#else
+    return malloc(count * size);
+#endif
 }
 
 void vfr_free(const VfrAllocator *allocator, void *block) {

@@ -6,6 +6,9 @@
 
 // Returns zeroed memory, or NULL.
 void *vfr_allocate(const VfrAllocator *allocator, size_t count, size_t size);
+// Returns memory that is not zeroed, or NULL. It is for blocks of megabytes that will be filled, which the system may
+// then map in one go.
+void *vfr_allocate_large(const VfrAllocator *allocator, size_t count, size_t size);
 void vfr_free(const VfrAllocator *allocator, void *block);
 
 #define VFR_ARRAY(Type) \
@@ -13,6 +16,8 @@ void vfr_free(const VfrAllocator *allocator, void *block);
         Type *items; \
         size_t count, capacity; \
     }
+
+#define VFR_ARRAY_BYTES(array) ((array).capacity * sizeof *(array).items)
 
 // Makes room for `needed` items in a VFR_ARRAY. On failure it is false and the array is unchanged.
 #define VFR_RESERVE(allocator, array, needed) \

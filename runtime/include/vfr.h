@@ -200,17 +200,24 @@ typedef struct {
     uint32_t vertex_capacity, index_capacity; // a page with other capacities is a new one
 } VfrPage;
 
+typedef enum {
+    VFR_LAYER_VIEW,     // what is drawn, at many levels of detail
+    VFR_LAYER_COLLISION // the lattice at the cave's cell, with no thin formations
+} VfrLayer;
+
 // One mesh. A vertex lies at (32 * key.position + position) * cell, which neighbours agree on to the bit.
 // The arrays stay valid until the poll after the one that removes the tile.
 typedef struct {
     VfrTileId id;
-    VfrTileKey key;
+ VfrLayer layer;
+ VfrTileKey key;
     double cell;
     VfrBox bounds; // of the vertices
     const VfrVertex *vertices;
     const VfrSurface *surfaces; // one for each vertex
     const uint32_t *indices;    // three for each triangle, counted from the tile's first vertex
     uint32_t vertex_count, triangle_count;
+ uint32_t lattice_triangle_count; // these come first; the rest are the closed shells of thin formations
     VfrPage page;
     uint32_t first_vertex, first_index; // within the page
     uint64_t hash;                      // of the geometry: the same on every machine
@@ -238,7 +245,7 @@ typedef struct {
     // The threads to start, or the most jobs to submit at once. With 0, work is done only in vfr_stream_work.
     uint32_t workers;
     VfrJobSystem jobs;    // zeroed for the stream's own threads
-    size_t memory_budget; // bytes of meshes; a view that would need more is made coarser
+    size_t memory_budget; // bytes of meshes; a view is made coarser if it would need more than half
 } VfrStreamDefinition;
 
 VFR_API VfrStreamDefinition vfr_default_stream(void);
@@ -265,15 +272,9 @@ VFR_API bool vfr_viewer_add(VfrStream *stream, const VfrViewer *viewer, VfrViewe
 VFR_API bool vfr_viewer_update(VfrStream *stream, VfrViewerId id, const VfrViewer *viewer, VfrError *error);
 VFR_API bool vfr_viewer_remove(VfrStream *stream, VfrViewerId id, VfrError *error);
 
-typedef enum {
-    VFR_LAYER_VIEW,     // what is drawn, at many levels of detail
-    VFR_LAYER_COLLISION // the lattice at the cave's cell, with no thin formations
-} VfrLayer;
-
-// Apply all of it between two frames, and the view is never seen with a crack or a hole. Its arrays are valid
+// Apply all of it between two frames, removals first, and the view is never seen with a crack or a hole. Its arrays are valid
 // until the next poll.
 typedef struct {
-    VfrLayer layer;
     const VfrTileId *removed;
     const VfrTile *added;
     size_t removed_count, added_count;
@@ -286,7 +287,7 @@ typedef enum {
     VFR_POLL_CHANGED  // here is a transaction
 } VfrPollResult;
 
-// Takes the next transaction, collision first. It never waits.
+// Takes the next transaction. It never waits.
 VFR_API VfrPollResult vfr_stream_poll(VfrStream *stream, VfrTransaction *transaction, VfrError *error);
 
 // The same, but does or waits for the work, so it is never VFR_POLL_WORKING. For loading screens and tools.

@@ -1,48 +1,33 @@
-// The rule: walking round a face, the contour cuts off each run of air corners by itself. Two cells
-// that share a face therefore agree on it, and thin rock stays joined. The contours link into loops,
-// each of which is triangulated with the shortest diagonals that do not lie in a face, where a
-// neighbour might use them too.
+// A cube's loops are filled with the shortest chords that do not lie in a face, where a neighbour might use
+// them too.
 #include "runtime/mesh/cases.h"
+
+#include "runtime/mesh/contour.h"
 
 #include <stdbool.h>
 #include <string.h>
 
-// An edge is named by its midpoint, in half cells: x + 3y + 9z.
-enum { EDGE_NAMES = 27, MAX_LOOP = 12, FORBIDDEN = 1000 };
+enum { FORBIDDEN = 1000 };
 
-static const int name_step[3] = {1, 3, 9};
-
-static int coordinate(int edge, int axis) {
-    return edge / name_step[axis] % 3;
+// Of an edge's midpoint, in half cells.
+static int coordinate(VfrEdge edge, int axis) {
+    return (vfr_low_corner(edge) >> axis & 1) + (vfr_high_corner(edge) >> axis & 1);
 }
 
-static int edge_between(int corner, int other) {
-    int edge = 0;
-    for (int k = 0; k < 3; k++) edge += ((corner >> k & 1) + (other >> k & 1)) * name_step[k];
-    return edge;
-}
-
-static int row_of(int edge) {
+static int row_of(VfrEdge edge) {
     int y = coordinate(edge, 1), z = coordinate(edge, 2);
     return y == 1 ? 4 + z / 2 : z == 1 ? 6 + y / 2 : y / 2 + z;
 }
 
-// Sets successor[edge] for each crossed edge, so that air lies to the left seen from outside.
-static void trace_faces(int code, int successor[EDGE_NAMES]) {
+static void trace_faces(unsigned code, VfrEdge successors[VFR_EDGE_NAMES]) {
     for (int face = 0; face < 6; face++) {
         int axis = face / 2, base = face % 2 << axis, u = 1 << (axis + 1) % 3, v = 1 << (axis + 2) % 3;
-        int ring[4] = {base, base | (face % 2 ? u : v), base | u | v, base | (face % 2 ? v : u)};
-        for (int last = 0; last < 4; last++) {
-            if (!(code >> ring[last] & 1) || code >> ring[(last + 1) % 4] & 1) continue;
-            int first = last;
-            while (code >> ring[(first + 3) % 4] & 1) first = (first + 3) % 4;
-            successor[edge_between(ring[last], ring[(last + 1) % 4])] =
-                edge_between(ring[first], ring[(first + 3) % 4]);
-        }
+        uint8_t ring[4] = {base, base | (face % 2 ? u : v), base | u | v, base | (face % 2 ? v : u)};
+        vfr_trace_face(code, ring, 4, successors);
     }
 }
 
-static int diagonal_cost(int a, int b) {
+static int chord_cost(VfrEdge a, VfrEdge b) {
     int cost = 0;
     for (int k = 0; k < 3; k++) {
         int from = coordinate(a, k), to = coordinate(b, k);
@@ -52,58 +37,42 @@ static int diagonal_cost(int a, int b) {
     return cost;
 }
 
-typedef struct {
-    int edges[MAX_LOOP], count;
-    int apex[MAX_LOOP][MAX_LOOP]; // the third corner of the best triangle on the chord between two
-} Loop;
-
-static void choose_triangles(Loop *loop) {
-    int cost[MAX_LOOP][MAX_LOOP] = {{0}};
-    for (int span = 2; span < loop->count; span++) {
-        for (int from = 0, to = span; to < loop->count; from++, to++) {
-            int best = from + 1;
-            for (int k = from + 2; k < to; k++)
-                if (cost[from][k] + cost[k][to] < cost[from][best] + cost[best][to]) best = k;
-            loop->apex[from][to] = best;
-            cost[from][to] =
-                cost[from][best] + cost[best][to] + diagonal_cost(loop->edges[from], loop->edges[to]);
-        }
-    }
-}
-
-static void add_triangles(VfrCases *cases, int code, const Loop *loop, int from, int to) {
-    if (to - from < 2) return;
-    int corners[3] = {from, loop->apex[from][to], to};
-    for (int k = 0; k < 3; k++) {
-        int edge = loop->edges[corners[k]], row = row_of(edge);
+static void add_triangles(VfrCases *cases, unsigned code, VfrLoop *loop) {
+    for (int to = 0; to < loop->count; to++)
+        for (int from = 0; from < to; from++) loop->costs[from][to] = chord_cost(loop->edges[from], loop->edges[to]);
+    vfr_fill_loop(loop);
+    for (int i = 0; i < 3 * (loop->count - 2); i++) {
+        VfrEdge edge = loop->edges[loop->triangles[i / 3][i % 3]];
+        int row = row_of(edge);
         bool follows_another = coordinate(edge, 0) == 2 && cases->advance[code][row];
         cases->corners[code][cases->corner_count[code]++] = (uint8_t)(row + 16 * follows_another);
     }
-    add_triangles(cases, code, loop, from, corners[1]);
-    add_triangles(cases, code, loop, corners[1], to);
+}
+
+// The edges in the order of their midpoints, which decides between equal choices.
+static void list_edges(VfrEdge edges[12]) {
+    for (int middle = 0, count = 0; middle < 27; middle++) {
+        int low = 0, high = 0;
+        for (int k = 0, rest = middle; k < 3; k++, rest /= 3) low |= rest % 3 / 2 << k, high |= (rest % 3 + 1) / 2 << k;
+        if (__builtin_popcount((unsigned)(low ^ high)) == 1) edges[count++] = (VfrEdge)(low + high * VFR_MAX_CELL_CORNERS);
+    }
 }
 
 void vfr_derive_cases(VfrCases *cases) {
+    VfrEdge edges[12], successors[VFR_EDGE_NAMES] = {0};
+    list_edges(edges);
     memset(cases, 0, sizeof *cases);
-    for (int code = 0; code < 256; code++) {
-        int successor[EDGE_NAMES] = {0}; // 0 names a corner, so no edge
-        trace_faces(code, successor);
-        for (int edge = 0; edge < EDGE_NAMES; edge++) {
-            if (!successor[edge]) continue;
-            cases->advance[code][row_of(edge)] += coordinate(edge, 0) < 2;
-            cases->advance[code + VFR_LAST_IN_ROW][row_of(edge)]++;
+    for (unsigned code = 0; code < 256; code++) {
+        trace_faces(code, successors);
+        for (int i = 0; i < 12; i++) {
+            if (!successors[edges[i]]) continue;
+            cases->advance[code][row_of(edges[i])] += coordinate(edges[i], 0) < 2;
+            cases->advance[code + VFR_LAST_IN_ROW][row_of(edges[i])]++;
         }
-        for (int start = 0; start < EDGE_NAMES; start++) {
-            if (!successor[start]) continue;
-            Loop loop = {.count = 0};
-            for (int edge = start; successor[edge];) {
-                int next = successor[edge];
-                loop.edges[loop.count++] = edge;
-                successor[edge] = 0;
-                edge = next;
-            }
-            choose_triangles(&loop);
-            add_triangles(cases, code, &loop, 0, loop.count - 1);
+        for (int i = 0; i < 12; i++) {
+            VfrLoop loop;
+            vfr_take_loop(&loop, edges[i], successors);
+            if (loop.count) add_triangles(cases, code, &loop);
         }
     }
 }

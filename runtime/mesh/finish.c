@@ -1,7 +1,7 @@
 // Last pass: gives each vertex its materials and tone, and hashes the geometry. A vertex's surface
 // depends on its position and its feature alone, so it is the same from either side of a tile's border.
-#include "runtime/base/hash.h"
 #include "runtime/mesh/scratch.h"
+#include "runtime/mesh/tile_hash.h"
 
 #define EDGE_SHARPNESS 3.0 // a deposit fades in over a third of a cell
 
@@ -83,7 +83,7 @@ static void paint_all(VfrMesher *mesher, const Canvas *canvas, const VfrBox *box
         uint32_t index = sampler->found.items[i];
         if (features[index].role == VFR_TINT
                 ? features[index].material == VFR_HOST_ROCK
-                : vfr_judge_feature(sampler, index, box, mesh->cell) != VFR_OUTSIDE)
+                : sampler->world->is_reference || vfr_judge_feature(sampler, index, box, mesh->cell) != VFR_OUTSIDE)
             paint(mesher, canvas, index, VFR_HOST_ROCK);
     }
     for (size_t i = 0; i < mesh->vertex_count; i++) canvas->targets[i] = canvas->surfaces[i].material;
@@ -134,19 +134,10 @@ static bool paint_tile(VfrMesher *mesher, VfrTileBuffer *buffer) {
     return true;
 }
 
-static uint64_t hash_geometry(const VfrTileMesh *mesh) {
-    uint64_t hash = vfr_hash_mix((uint64_t)mesh->key.level, (VfrScalar){.as_WIDE = mesh->cell}.as_WORD);
-    for (int k = 0; k < 3; k++) hash = vfr_hash_mix(hash, (uint32_t)mesh->key.position[k]);
-    hash = vfr_hash_mix(hash, XXH3_64bits(mesh->vertices, mesh->vertex_count * sizeof *mesh->vertices));
-    return vfr_hash_mix(hash, XXH3_64bits(mesh->indices, 3 * mesh->triangle_count * sizeof *mesh->indices));
-}
-
 bool VFR_VARIANT(vfr_finish_tile)(VfrMesher *mesher, VfrTileBuffer *buffer) {
     VfrTileMesh *mesh = &buffer->mesh;
     if (!mesh->vertex_count) return true;
-    mesh->vertices = buffer->vertices.items;
-    mesh->surfaces = buffer->surfaces.items;
-    mesh->indices = buffer->indices.items;
-    buffer->hash = hash_geometry(mesh);
+    vfr_point_mesh_at_buffer(buffer);
+buffer->hash = vfr_hash_tile(mesh);
     return paint_tile(mesher, buffer);
 }

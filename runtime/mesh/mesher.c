@@ -42,6 +42,16 @@ void vfr_tile_buffer_free(VfrTileBuffer *buffer, const VfrAllocator *allocator) 
     vfr_free(allocator, buffer->indices.items);
 }
 
+size_t vfr_mesher_size(const VfrMesher *mesher) {
+    return sizeof *mesher + mesher->sampler->world->scratch_size + VFR_ARRAY_BYTES(mesher->members) +
+           VFR_ARRAY_BYTES(mesher->words) + VFR_ARRAY_BYTES(mesher->values) + VFR_ARRAY_BYTES(mesher->canvas_floats) +
+           VFR_ARRAY_BYTES(mesher->canvas_numbers) + VFR_ARRAY_BYTES(mesher->air_starts);
+}
+
+size_t vfr_tile_buffer_size(const VfrTileBuffer *buffer) {
+    return VFR_ARRAY_BYTES(buffer->vertices) + VFR_ARRAY_BYTES(buffer->surfaces) + VFR_ARRAY_BYTES(buffer->indices);
+}
+
 static int clamp_to_tile(double sample) {
     return (int)VFR_MIN(VFR_MAX(sample, 0), VFR_TILE_CELLS);
 }
@@ -60,8 +70,18 @@ static bool lattice_within(const VfrWorld *world, VfrTileKey key, const VfrBox *
     return true;
 }
 
+VfrBox vfr_meshed_bounds(const VfrLayout *layout) {
+    VfrBox bounds;
+    for (int k = 0; k < 3; k++) {
+        bounds.low[k] = ceil(layout->bounds.low[k] / layout->cell - LATTICE_TOLERANCE) * layout->cell;
+        bounds.high[k] = floor(layout->bounds.high[k] / layout->cell + LATTICE_TOLERANCE) * layout->cell;
+    }
+    return bounds;
+}
+
 bool vfr_tile_lattice(const VfrWorld *world, VfrTileKey key, VfrTileLattice *lattice) {
-    return lattice_within(world, key, &world->layout.bounds, lattice);
+    VfrBox bounds = vfr_meshed_bounds(&world->layout);
+ return lattice_within(world, key, &bounds, lattice);
 }
 
 static void set_lattice(VfrMesher *mesher, const VfrTileLattice *lattice) {
@@ -133,13 +153,14 @@ static bool too_crowded(const VfrSampler *sampler, const VfrBox *box, VfrError *
 }
 
 // Meshes the features that were found.
-static bool mesh_lattice(VfrMesher *mesher, const VfrTileLattice *lattice, VfrTileBuffer *buffer,
+static bool mesh_found(VfrMesher *mesher, const VfrTileLattice *lattice, VfrTileBuffer *buffer,
                          VfrError *error) {
     VfrSampler *sampler = mesher->sampler;
     if (sampler->found.count > VFR_MAX_OVERLAP) return too_crowded(sampler, &lattice->box, error);
     mesher->starts_as_air = vfr_cull_features(sampler, &lattice->box, lattice->cell);
     set_lattice(mesher, lattice);
-    VfrInstructionSet set = sampler->world->instruction_set;
+ mesher->members.count = 0;
+ VfrInstructionSet set = sampler->world->instruction_set;
     return !sampler->found.count ||
            (make_members(mesher) && VFR_PICK_VARIANT(vfr_find_signs, set)(mesher, buffer) &&
             VFR_PICK_VARIANT(vfr_place_vertices, set)(mesher, buffer) &&
@@ -147,18 +168,32 @@ static bool mesh_lattice(VfrMesher *mesher, const VfrTileLattice *lattice, VfrTi
            VFR_FAIL_MEMORY(error);
 }
 
-bool vfr_mesh_tile(VfrMesher *mesher, VfrTileKey key, VfrTileBuffer *buffer, VfrError *error) {
+bool vfr_mesh_lattice(VfrMesher *mesher, VfrTileKey key, VfrTileBuffer *buffer, bool *starts_as_air, VfrError *error) {
     VfrSampler *sampler = mesher->sampler;
     VfrTileLattice lattice;
-    bool has_cells = vfr_tile_lattice(sampler->world, key, &lattice);
+    mesher->has_cells = vfr_tile_lattice(sampler->world, key, &lattice);
     buffer->mesh = (VfrTileMesh){.key = key, .cell = lattice.cell};
     buffer->hash = 0;
-    if (!has_cells) return true;
+    sampler->found.count = mesher->members.count = 0;
+    *starts_as_air = mesher->starts_as_air = false;
+    if (!mesher->has_cells) return true;
     if (!vfr_find_features(sampler, &lattice.box, 1 << VFR_SOLID)) return VFR_FAIL_MEMORY(error);
-    if (!mesh_lattice(mesher, &lattice, buffer, error)) return false;
-    return ((mesher->part == VFR_PART_COLLISION || vfr_add_thin_shapes(mesher, buffer)) &&
-            VFR_PICK_VARIANT(vfr_finish_tile, sampler->world->instruction_set)(mesher, buffer)) ||
+    if (!mesh_found(mesher, &lattice, buffer, error)) return false;
+    vfr_point_mesh_at_buffer(buffer);
+    *starts_as_air = mesher->starts_as_air;
+    return true;
+}
+
+bool vfr_mesh_finish(VfrMesher *mesher, VfrTileBuffer *buffer, VfrError *error) {
+    return !mesher->has_cells ||
+           ((mesher->part == VFR_PART_COLLISION || vfr_add_thin_shapes(mesher, buffer)) &&
+            VFR_PICK_VARIANT(vfr_finish_tile, mesher->sampler->world->instruction_set)(mesher, buffer)) ||
            VFR_FAIL_MEMORY(error);
+}
+
+bool vfr_mesh_tile(VfrMesher *mesher, VfrTileKey key, VfrTileBuffer *buffer, VfrError *error) {
+    bool starts_as_air;
+    return vfr_mesh_lattice(mesher, key, buffer, &starts_as_air, error) && vfr_mesh_finish(mesher, buffer, error);
 }
 
 bool vfr_mesh_unplugged(VfrMesher *mesher, VfrTileKey key, const VfrBox *box, VfrTileBuffer *buffer,
@@ -176,8 +211,7 @@ bool vfr_mesh_unplugged(VfrMesher *mesher, VfrTileKey key, const VfrBox *box, Vf
     if (!lattice_within(sampler->world, key, &cells, &lattice)) return true;
     if (!vfr_find_features(sampler, &lattice.box, 1 << VFR_SOLID)) return VFR_FAIL_MEMORY(error);
     vfr_drop_stage(sampler, VFR_STAGE_OF_PLUGS);
-    if (!mesh_lattice(mesher, &lattice, buffer, error)) return false;
-    buffer->mesh.vertices = buffer->vertices.items;
-    buffer->mesh.indices = buffer->indices.items;
+    if (!mesh_found(mesher, &lattice, buffer, error)) return false;
+ vfr_point_mesh_at_buffer(buffer);
     return true;
 }

@@ -17,6 +17,12 @@ typedef struct {
     VFR_ARRAY(uint32_t) indices;
 } VfrTileBuffer;
 
+static inline void vfr_point_mesh_at_buffer(VfrTileBuffer *buffer) {
+    buffer->mesh.vertices = buffer->vertices.items;
+    buffer->mesh.surfaces = buffer->surfaces.items;
+    buffer->mesh.indices = buffer->indices.items;
+}
+
 void vfr_tile_buffer_free(VfrTileBuffer *buffer, const VfrAllocator *allocator);
 
 typedef struct VfrMesher VfrMesher;
@@ -32,9 +38,14 @@ typedef enum { VFR_PART_ROCK, VFR_PART_COLLISION } VfrPart;
 // A new mesher makes the rock.
 void vfr_mesher_set_part(VfrMesher *mesher, VfrPart part);
 
-// The result depends on the world, the part and the key alone. This and the two below need the runtime's
+// The result depends on the world, the part and the key alone. This and those below need the runtime's
 // floating-point mode.
 bool vfr_mesh_tile(VfrMesher *mesher, VfrTileKey key, VfrTileBuffer *buffer, VfrError *error);
+
+// The same in two halves, so that a tile can be judged by its lattice before the rest is paid for. The first leaves
+// the solids that it used in the sampler, and sets `starts_as_air` for where none of them is.
+bool vfr_mesh_lattice(VfrMesher *mesher, VfrTileKey key, VfrTileBuffer *buffer, bool *starts_as_air, VfrError *error);
+bool vfr_mesh_finish(VfrMesher *mesher, VfrTileBuffer *buffer, VfrError *error);
 
 // The collision mesh in those of a tile's cells that touch a box, once the plugs are dug out. It has no
 // surfaces and no hash.
@@ -43,6 +54,18 @@ bool vfr_mesh_unplugged(VfrMesher *mesher, VfrTileKey key, const VfrBox *box, Vf
 
 // One thin shape's shell, as its tile has it, with no hash. False if memory runs out.
 bool vfr_mesh_thin_shape(VfrMesher *mesher, const VfrFeature *feature, VfrTileBuffer *buffer);
+
+// A coarse tile leaves out the thin shapes that are shorter than its cell.
+static inline bool vfr_is_too_short(const VfrBox *extent, double cell) {
+    return vfr_box_longest_side(extent) < cell;
+}
+
+// The cells of level 0 that lie wholly within the world's bounds. No level goes beyond them.
+VfrBox vfr_meshed_bounds(const VfrLayout *layout);
+
+// The bytes that it holds.
+size_t vfr_mesher_size(const VfrMesher *mesher);
+size_t vfr_tile_buffer_size(const VfrTileBuffer *buffer);
 
 // The lattice points of a tile that lie within the world's bounds, from `first` to `last` along
 // each axis, counted from the tile's corner, and the box that they span.

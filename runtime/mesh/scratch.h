@@ -44,7 +44,8 @@ struct VfrMesher {
     VfrSampler *sampler;
     VfrPart part;
     VfrTileLattice lattice;
-    bool starts_as_air; // where no member is
+    bool has_cells;
+ bool starts_as_air; // where no member is
     VFR_ARRAY(Member) members;
     VFR_ARRAY(uint64_t) words; // the members' planes
     VFR_ARRAY(float) values;   // the members'

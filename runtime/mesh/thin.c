@@ -110,8 +110,7 @@ bool vfr_mesh_thin_shape(VfrMesher *mesher, const VfrFeature *feature, VfrTileBu
     buffer->mesh = (VfrTileMesh){.key = vfr_tile_holding(feature->anchor, cell), .cell = cell};
     buffer->hash = 0;
     if (!add_thin_shape(mesher, feature, buffer)) return false;
-    buffer->mesh.vertices = buffer->vertices.items;
-    buffer->mesh.indices = buffer->indices.items;
+    vfr_point_mesh_at_buffer(buffer);
     return true;
 }
 
@@ -120,9 +119,15 @@ bool vfr_add_thin_shapes(VfrMesher *mesher, VfrTileBuffer *buffer) {
     VfrBox near = vfr_box_grown(&mesher->lattice.box, mesher->lattice.cell);
     if (!vfr_find_features(sampler, &near, 1 << VFR_THIN)) return false;
     vfr_sort_found(sampler);
+ int level = VFR_MAX(buffer->mesh.key.level, 0);
     for (size_t i = 0; i < sampler->found.count; i++) {
-        const VfrFeature *feature = &sampler->world->layout.features.items[sampler->found.items[i]];
-        if (holds_anchor(mesher, feature) && !add_thin_shape(mesher, feature, buffer)) return false;
-    }
+        VfrFeature feature = *vfr_feature(sampler, sampler->found.items[i]);
+        if (!holds_anchor(mesher, &feature) ||
+            (level && vfr_is_too_short(vfr_extent(sampler, sampler->found.items[i]), mesher->lattice.cell)))
+            continue;
+        feature.sides = (uint16_t)VFR_MAX(feature.sides * 2 / (2 + level), 3);
+        feature.rings = (uint16_t)VFR_MAX(feature.rings * 2 / (2 + level), 1);
+        if (!add_thin_shape(mesher, &feature, buffer)) return false;
+}
     return true;
 }

@@ -233,6 +233,6 @@ bool VFR_VARIANT(vfr_place_vertices)(VfrMesher *mesher, VfrTileBuffer *buffer) {
             return false;
     }
 
-    buffer->mesh.vertex_count = count;
+    buffer->mesh.lattice_vertex_count = buffer->mesh.vertex_count = count;
     return true;
 }

@@ -175,7 +175,8 @@ static bool lease_district(VfrAtlas *atlas, Address address, bool may_wait, VfrL
         if (!may_wait) return true;
         vfr_wait(&atlas->lock);
     }
-    if (!district && !(district = add_district(atlas, address, &lease->column, error))) return false;
+    lease->is_new = !district;
+ if (!district && !(district = add_district(atlas, address, &lease->column, error))) return false;
     district->leases++;
     district->last_use = ++atlas->clock;
     lease->district = district;
@@ -209,11 +210,11 @@ bool vfr_atlas_lease(VfrAtlas *atlas, const double point[3], VfrLease *lease, Vf
     return true;
 }
 
-bool vfr_atlas_lease_tile(VfrAtlas *atlas, VfrTileKey key, VfrLease *lease, VfrError *error) {
+bool vfr_atlas_lease_tile(VfrAtlas *atlas, VfrTileKey key, bool may_wait, VfrLease *lease, VfrError *error) {
     int32_t level =
         key.level < VFR_FIRST_DISTANT_LEVEL ? VFR_NEAR_DISTRICT_LEVEL : VFR_DISTANT_DISTRICT_LEVEL;
     vfr_lock(&atlas->lock);
-    bool done = lease_district(atlas, address_of(key, level), false, lease, error);
+    bool done = lease_district(atlas, address_of(key, level), may_wait, lease, error);
     vfr_unlock(&atlas->lock);
     return done;
 }

@@ -95,7 +95,7 @@ static VfrVerdict judge_by_octants(VfrSampler *sampler, const VfrFeature *featur
 
 VfrVerdict vfr_judge_feature(VfrSampler *sampler, uint32_t feature, const VfrBox *box, double width) {
     const VfrWorld *world = sampler->world;
-    if (world->is_reference) return VFR_UNDECIDED;
+    
     VfrBox part = *box;
     vfr_box_clip(&part, &world->extents[feature]);
     VfrVerdict verdict = judge_by_octants(sampler, &world->layout.features.items[feature], &part, width);
@@ -107,7 +107,7 @@ void vfr_sort_found(VfrSampler *sampler) {
     if (found->count > 1) qsort(found->items, found->count, sizeof *found->items, compare_numbers);
 }
 
-bool vfr_cull_features(VfrSampler *sampler, const VfrBox *box, double width) {
+bool vfr_cull_by_bounds(VfrSampler *sampler, const VfrBox *box, double width) {
     const VfrWorld *world = sampler->world;
     VfrIndexList *found = &sampler->found;
     vfr_sort_found(sampler);
@@ -115,7 +115,7 @@ bool vfr_cull_features(VfrSampler *sampler, const VfrBox *box, double width) {
     size_t kept = 0;
     for (size_t i = 0; i < found->count; i++) {
         const VfrFeature *feature = &world->layout.features.items[found->items[i]];
-        if (!kept && vfr_feature_is_air(feature) == is_air && !world->is_reference) continue;
+        if (!kept && vfr_feature_is_air(feature) == is_air ) continue;
         VfrVerdict verdict = vfr_judge_feature(sampler, found->items[i], box, width);
         if (verdict == VFR_INSIDE)
             kept = 0, is_air = vfr_feature_is_air(feature);
@@ -124,4 +124,10 @@ bool vfr_cull_features(VfrSampler *sampler, const VfrBox *box, double width) {
     }
     found->count = kept;
     return is_air;
+}
+
+bool vfr_cull_features(VfrSampler *sampler, const VfrBox *box, double width) {
+    if (!sampler->world->is_reference) return vfr_cull_by_bounds(sampler, box, width);
+    vfr_sort_found(sampler);
+    return false;
 }

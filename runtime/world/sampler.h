@@ -19,6 +19,15 @@ typedef struct {
 VfrSampler *vfr_sampler_create(const VfrWorld *world);
 void vfr_sampler_destroy(VfrSampler *sampler);
 
+// The feature with a number that a search found, and a box outside which it is absent.
+static inline const VfrFeature *vfr_feature(const VfrSampler *sampler, uint32_t number) {
+    return &sampler->world->layout.features.items[number];
+}
+
+static inline const VfrBox *vfr_extent(const VfrSampler *sampler, uint32_t number) {
+    return &sampler->world->extents[number];
+}
+
 static inline size_t vfr_padded_count(size_t count) {
     return (count + VFR_MAX_LANES - 1) / VFR_MAX_LANES * VFR_MAX_LANES;
 }
@@ -48,6 +57,9 @@ VfrVerdict vfr_judge_feature(VfrSampler *sampler, uint32_t feature, const VfrBox
 
 // Sorts `found`, and drops the solids that provably make no surface in
 // the box. Returns whether the box is air where none of the rest is.
+bool vfr_cull_by_bounds(VfrSampler *sampler, const VfrBox *box, double width);
+
+// The same, but the reference drops nothing.
 bool vfr_cull_features(VfrSampler *sampler, const VfrBox *box, double width);
 
 // Whether a point is air. Sets the floating-point mode itself. False if memory runs out.

@@ -1,0 +1,68 @@
+#include "runtime/detail/batch.h"
+
+static void evaluate(VfrSampler *sampler, const VfrFeature *feature, VfrEvaluator evaluator, double width,
+                     VfrPoints *points, void *const *outputs) {
+    for (size_t i = points->count; i < vfr_padded_count(points->count); i++)
+        for (int k = 0; k < 3; k++) points->at[k][i] = points->at[k][0];
+    vfr_evaluate(sampler, feature, evaluator, &width, (const double *[]){points->at[0], points->at[1], points->at[2]},
+                 outputs, points->count);
+}
+
+void vfr_find_slopes(VfrSampler *sampler, const VfrFeature *feature, double width, VfrPoints *points, VfrSlopes *slopes) {
+    float *x = slopes->outward[0], *y = slopes->outward[1], *z = slopes->outward[2];
+    evaluate(sampler, feature, VFR_GRADIENT, width, points, (void *[]){slopes->distance, x, y, z});
+    for (size_t i = 0; i < points->count; i++) {
+        float value = slopes->distance[i], steepness = sqrtf(x[i] * x[i] + y[i] * y[i] + z[i] * z[i]);
+        bool is_usable = steepness > 1e-18f && steepness < 1e18f && fabsf(value) < 1e18f;
+        float scale = is_usable ? 1 / steepness : 0;
+        slopes->distance[i] = is_usable ? value * scale : value < 0 ? -INFINITY : INFINITY;
+        x[i] *= scale, y[i] *= scale, z[i] *= scale;
+    }
+}
+
+// Picks the points within `reach` of a feature's extent, and gives their places among all.
+static void choose_points(const VfrBox *extent, double reach, const VfrPoints *all, VfrPoints *chosen, uint8_t *places) {
+    VfrBox box = vfr_box_grown(extent, reach);
+    size_t count = 0;
+    for (size_t i = 0; i < all->count; i++) {
+        bool is_held = true;
+        for (int k = 0; k < 3; k++) {
+            chosen->at[k][count] = all->at[k][i];
+            is_held &= (all->at[k][i] >= box.low[k]) & (all->at[k][i] <= box.high[k]);
+        }
+        places[count] = (uint8_t)i;
+        count += is_held;
+    }
+    chosen->count = count;
+}
+
+void vfr_find_air(VfrSampler *sampler, bool starts_as_air, double width, const VfrPoints *points, bool *is_air) {
+    for (size_t i = 0; i < points->count; i++) is_air[i] = starts_as_air;
+    for (size_t f = 0; f < sampler->found.count; f++) {
+        const VfrFeature *feature = vfr_feature(sampler, sampler->found.items[f]);
+        VfrPoints chosen;
+        uint8_t places[VFR_BATCH_POINTS];
+        float values[VFR_BATCH_POINTS];
+        choose_points(vfr_extent(sampler, sampler->found.items[f]), 0, points, &chosen, places);
+        evaluate(sampler, feature, VFR_POINT, width, &chosen, (void *[]){values});
+        for (size_t i = 0; i < chosen.count; i++)
+            if (values[i] < 0) is_air[places[i]] = vfr_feature_is_air(feature);
+    }
+}
+
+void vfr_find_clearances(VfrSampler *sampler, bool starts_as_air, double reach, const VfrPoints *points, float *clearances) {
+    for (size_t i = 0; i < points->count; i++) clearances[i] = (float)(starts_as_air ? reach : -reach);
+    for (size_t f = 0; f < sampler->found.count; f++) {
+        const VfrFeature *feature = vfr_feature(sampler, sampler->found.items[f]);
+        VfrPoints chosen;
+        VfrSlopes slopes;
+        uint8_t places[VFR_BATCH_POINTS];
+        choose_points(vfr_extent(sampler, sampler->found.items[f]), reach / 4, points, &chosen, places);
+        vfr_find_slopes(sampler, feature, 0, &chosen, &slopes);
+        for (size_t i = 0; i < chosen.count; i++) {
+            float *clearance = &clearances[places[i]];
+            float outside = (float)VFR_MIN(VFR_MAX(slopes.distance[i], -reach), reach);
+            *clearance = vfr_feature_is_air(feature) ? VFR_MAX(*clearance, -outside) : VFR_MIN(*clearance, outside);
+        }
+    }
+}

@@ -1,0 +1,36 @@
+#include "runtime/stream/eyes.h"
+
+#define GRID 0.5           // metres; a rounded position is less than this from the true one
+#define LOOK_AHEAD 0.5     // seconds
+#define LEAST_LEAD_LIMIT 16 // metres
+
+static double rounded(double coordinate) {
+    return floor(coordinate / GRID + 0.5) * GRID;
+}
+
+static double padded(double radius) {
+    return radius > 0 ? radius + GRID : 0;
+}
+
+VfrEye vfr_eye_of(const VfrViewer *viewer) {
+    VfrEye eye = {.load_radius = padded(viewer->load_radius),
+                  .retain_radius = VFR_MAX(viewer->retain_radius, padded(viewer->load_radius)),
+                  .collision_radius = padded(viewer->collision_radius),
+                  .error = viewer->error * VFR_PIXEL};
+    // The lead is limited, so that no gap opens between the collision round its two places.
+    const double *velocity = viewer->velocity;
+    double speed = sqrt(velocity[0] * velocity[0] + velocity[1] * velocity[1] + velocity[2] * velocity[2]);
+    double limit = VFR_MAX(viewer->collision_radius, LEAST_LEAD_LIMIT);
+    double seconds = speed * LOOK_AHEAD > limit ? limit / speed : LOOK_AHEAD;
+    for (int k = 0; k < 3; k++) {
+        eye.at[k] = rounded(viewer->position[k]);
+        eye.ahead[k] = eye.at[k] + rounded(velocity[k] * seconds);
+    }
+    return eye;
+}
+
+bool vfr_copy_eyes(VfrEyes *to, const VfrEyes *from, const VfrAllocator *allocator) {
+    if (!VFR_RESERVE(allocator, *to, from->count)) return false;
+    for (to->count = 0; to->count < from->count; to->count++) to->items[to->count] = from->items[to->count];
+    return true;
+}

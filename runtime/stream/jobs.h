@@ -1,0 +1,59 @@
+// The work that the planner hands to the workers. A job carries all that it needs and all that it finds, so a worker
+// never looks at a tree.
+#ifndef VFR_STREAM_JOBS_H
+#define VFR_STREAM_JOBS_H
+
+#include "runtime/stream/octree.h"
+#include "runtime/world/atlas.h"
+
+typedef enum {
+    VFR_JOB_COLLISION,
+    VFR_JOB_MEASURE, // finds a tile's error, and finishes its mesh unless that is past the tolerance
+    VFR_JOB_MESH,
+    VFR_JOB_SEW,
+} VfrJobKind;
+
+// A meshed node as a job sees it. The job holds its tile, if it has one.
+typedef struct {
+    VfrStoredTile *tile;
+    VfrTileKey key;
+    bool is_air;
+} VfrSource;
+
+typedef struct VfrJob {
+    VfrJobKind kind;
+    VfrNode *node;
+    VfrSource own, coarser[VFR_FACES];
+    unsigned seams;           // a bit for each of `coarser` to sew to
+    float tolerance, distance; // at the nearest viewer; the job with the least distance goes first
+    struct VfrJob *left, *right; // in a heap; in a list, `right` is the next
+
+    bool is_done; // or else it was cancelled, or failed
+    bool is_meshed, is_air;
+    float error, sight;
+    VfrStoredTile *result;
+} VfrJob;
+
+VfrPatch vfr_source_patch(const VfrSource *source, double cell);
+
+// Skew heaps, which need no memory of their own. NULL is an empty one.
+VfrJob *vfr_merge_jobs(VfrJob *heap, VfrJob *other);
+VfrJob *vfr_pop_job(VfrJob **heap);
+
+// One thread's scratch memory.
+typedef struct VfrBench {
+    VfrMesher *mesher;
+    VfrTileBuffer buffer;
+    VfrSewing sewing;
+    struct VfrBench *next;
+} VfrBench;
+
+// NULL if memory runs out.
+VfrBench *vfr_bench_create(const VfrWorld *home);
+void vfr_bench_destroy(VfrBench *bench, const VfrAllocator *allocator);
+size_t vfr_bench_size(const VfrBench *bench);
+
+// `world` is the tile's district, or for sewing any. It needs the runtime's floating-point mode.
+bool vfr_run_job(VfrJob *job, const VfrWorld *world, VfrBench *bench, VfrPages *pages, VfrError *error);
+
+#endif

@@ -1,0 +1,177 @@
+// When rounds start, end and are abandoned.
+#include "runtime/stream/planning.h"
+
+#define FIRST_RADIUS 48.0 // metres that a viewer is shown first, where it has nothing
+#define RADIUS_GROWTH 8.0
+#define JUMP 32.0 // a viewer that has gone this far from where a round took it does not wait for that round
+#define COARSENING_STEP 1.25
+#define MOST_COARSENING 1e4
+
+void vfr_planner_start(VfrPlanner *planner, const VfrWorld *home, VfrPages *pages, size_t budget) {
+    *planner = (VfrPlanner){home, vfr_meshed_bounds(&home->layout), pages, budget, .changes.pages = pages, .coarsening = 1};
+    for (int layer = 0; layer < VFR_LAYERS; layer++) vfr_octree_start(&planner->trees[layer], pages);
+}
+
+void vfr_planner_end(VfrPlanner *planner) {
+    const VfrAllocator *allocator = &planner->pages->allocator;
+    for (int layer = 0; layer < VFR_LAYERS; layer++) vfr_octree_end(&planner->trees[layer]);
+    vfr_changes_end(&planner->changes);
+    vfr_free(allocator, planner->eyes.items);
+    vfr_free(allocator, planner->round_eyes.items);
+    vfr_free(allocator, planner->shown_eyes.items);
+}
+
+static VfrLayer layer_of(VfrJobKind kind) {
+    return kind == VFR_JOB_COLLISION ? VFR_LAYER_COLLISION : VFR_LAYER_VIEW;
+}
+
+VfrJob *vfr_request(VfrPlanner *planner, VfrNode *node, VfrJobKind kind, double distance) {
+    VfrJob *job = vfr_allocate(&planner->pages->allocator, 1, sizeof *job);
+    if (!job) return NULL;
+    *job = (VfrJob){kind, node, {NULL, node->key, node->is_air}, .distance = (float)distance};
+    node->is_busy = true;
+    planner->busy[layer_of(kind)]++;
+    planner->new_jobs[layer_of(kind)] = vfr_merge_jobs(planner->new_jobs[layer_of(kind)], job);
+    return job;
+}
+
+static void abandon_round(VfrPlanner *planner) {
+    if (planner->state == VFR_ROUND_NONE) return;
+    planner->state = VFR_ROUND_ABANDONED;
+    planner->wants_jobs_back = planner->is_view_due = true;
+}
+
+void vfr_planner_fail(VfrPlanner *planner, const VfrError *error) {
+    if (!planner->has_failed) planner->error = *error;
+    planner->has_failed = planner->is_view_due = planner->is_collision_due = true;
+    planner->changes.swaps.count = 0;
+    abandon_round(planner);
+}
+
+static void check_memory(VfrPlanner *planner, bool has_sufficed) {
+    if (!has_sufficed) vfr_planner_fail(planner, &(VfrError){.status = VFR_ERROR_MEMORY, .message = "out of memory"});
+}
+
+static void record(VfrPlanner *planner, const VfrJob *job) {
+    VfrNode *node = job->node;
+    if (job->kind == VFR_JOB_MEASURE) node->is_measured = true, node->error = job->error, node->sight = job->sight;
+    if (!job->is_meshed) return;
+    vfr_drop_tile(planner->pages, node->made);
+    node->made = vfr_hold_tile(job->result);
+    node->is_meshed = true;
+    node->is_air = job->is_air;
+}
+
+void vfr_planner_take(VfrPlanner *planner, VfrJob *job) {
+    job->node->is_busy = false;
+    planner->busy[layer_of(job->kind)]--;
+    if (job->is_done) record(planner, job);
+    if (job->kind == VFR_JOB_COLLISION)
+        planner->is_collision_due |= !job->is_done || job->result;
+    else if (planner->state == VFR_ROUND_REFINING)
+        check_memory(planner, vfr_refine(planner, job->node));
+    vfr_drop_tile(planner->pages, job->result);
+    vfr_drop_tile(planner->pages, job->own.tile);
+    for (int face = 0; face < VFR_FACES; face++) vfr_drop_tile(planner->pages, job->coarser[face].tile);
+    vfr_free(&planner->pages->allocator, job);
+}
+
+static double moved(const VfrEyes *before, size_t index, const VfrEye *eye) {
+    return index < before->count ? vfr_distance_to_box(before->items[index].at, &VFR_POINT_BOX(eye->at)) : INFINITY;
+}
+
+// A round that follows an abandoned one is let finish while it is of any use, so that a fast viewer is not starved.
+static bool is_round_outdated(const VfrPlanner *planner) {
+    for (size_t i = 0; i < planner->round_eyes.count; i++) {
+        const VfrEye *then = &planner->round_eyes.items[i], *now = &planner->eyes.items[i];
+        if (then->radius > 0 && (now->load_radius == 0 || moved(&planner->round_eyes, i, now) > (planner->was_abandoned ? 2 * then->radius : JUMP)))
+            return true;
+    }
+    return false;
+}
+
+static bool start_round(VfrPlanner *planner) {
+    if (!vfr_copy_eyes(&planner->round_eyes, &planner->eyes, &planner->pages->allocator)) return false;
+    planner->is_view_due = false;
+    for (size_t i = 0; i < planner->round_eyes.count; i++) {
+        VfrEye *eye = &planner->round_eyes.items[i];
+        double covered = i < planner->shown_eyes.count ? planner->shown_eyes.items[i].radius - moved(&planner->shown_eyes, i, eye) : 0;
+        eye->radius = VFR_MAX(FIRST_RADIUS, RADIUS_GROWTH * covered);
+        if (2 * eye->radius >= eye->load_radius) eye->radius = eye->load_radius;
+        planner->is_view_due |= eye->radius < eye->load_radius;
+    }
+    planner->state = VFR_ROUND_REFINING;
+    return vfr_start_refining(planner);
+}
+
+// A view may have half of the budget, so that there is room for the one that replaces it.
+static void keep_to_budget(VfrPlanner *planner) {
+    if (planner->state != VFR_ROUND_REFINING || planner->target_bytes <= planner->budget / 2) return;
+    if (planner->refuses_to_coarsen || planner->coarsening > MOST_COARSENING) {
+        VfrError error;
+        vfr_error_set(&error, VFR_ERROR_LIMIT, "this view needs more than %zu MB; allow a larger error, or a shorter distance", planner->budget >> 21);
+        vfr_planner_fail(planner, &error);
+        return;
+    }
+    planner->coarsening *= COARSENING_STEP;
+    abandon_round(planner);
+}
+
+static bool end_round(VfrPlanner *planner) {
+    if (!VFR_RESERVE(&planner->pages->allocator, planner->shown_eyes, planner->round_eyes.count) || !vfr_publish_view(planner))
+        return false;
+    vfr_copy_eyes(&planner->shown_eyes, &planner->round_eyes, &planner->pages->allocator);
+    planner->state = VFR_ROUND_NONE;
+    planner->was_abandoned = false;
+    // The next round is finer if that will surely fit.
+    if (planner->coarsening > 1 && !planner->is_view_due && planner->target_bytes < planner->budget / 8) {
+        planner->coarsening = VFR_MAX(planner->coarsening / COARSENING_STEP, 1);
+        
+    }
+    return true;
+}
+
+// False if it must wait.
+static bool step_view(VfrPlanner *planner) {
+    keep_to_budget(planner);
+    if (planner->busy[VFR_LAYER_VIEW]) return false;
+    switch (planner->state) {
+    case VFR_ROUND_NONE:
+        if (!planner->is_view_due || planner->has_failed || planner->is_held_back) return false;
+        check_memory(planner, start_round(planner));
+        return true;
+    case VFR_ROUND_REFINING:
+        planner->state = VFR_ROUND_SEWING;
+        check_memory(planner, vfr_request_seams(planner));
+        return true;
+    case VFR_ROUND_SEWING:
+        check_memory(planner, end_round(planner));
+        planner->is_held_back = planner->changes.first != NULL;
+        return true;
+    default:
+        planner->state = VFR_ROUND_NONE;
+        planner->was_abandoned = true;
+        planner->wants_jobs_back = false;
+        return true;
+    }
+}
+
+void vfr_planner_advance(VfrPlanner *planner) {
+    if (planner->has_new_eyes) {
+        if (is_round_outdated(planner)) abandon_round(planner);
+        planner->is_view_due = planner->is_collision_due = true;
+        planner->has_new_eyes = false;
+    }
+    if (planner->is_collision_due && !planner->has_failed) {
+        planner->is_collision_due = false;
+        check_memory(planner, vfr_plan_collision(planner));
+        // These are passed on before time is spent on the view.
+        if ((planner->has_more_to_do = planner->new_jobs[VFR_LAYER_COLLISION] || planner->changes.first)) return;
+    }
+    planner->has_more_to_do = false;
+ while (step_view(planner)) continue;
+}
+
+bool vfr_planner_is_settled(const VfrPlanner *planner) {
+    return planner->state == VFR_ROUND_NONE && !planner->is_view_due && !planner->is_collision_due && !planner->busy[VFR_LAYER_COLLISION];
+}

@@ -1,0 +1,66 @@
+// Decides what the workers make and when the host gets it. It runs on one thread at a time and takes no lock but the
+// pages'. It works in *rounds*: each takes the viewers as they are, makes a whole cut for them, and publishes it in one
+// transaction. So the host's view is always closed, and depends on nothing but the viewers.
+#ifndef VFR_STREAM_PLANNER_H
+#define VFR_STREAM_PLANNER_H
+
+#include "runtime/stream/changes.h"
+#include "runtime/stream/eyes.h"
+#include "runtime/stream/jobs.h"
+
+// Collision has a queue of its own, which goes first.
+enum { VFR_LAYERS = 2 };
+
+typedef enum {
+    VFR_ROUND_NONE,
+    VFR_ROUND_REFINING,
+    VFR_ROUND_SEWING,
+    VFR_ROUND_ABANDONED, // and waits for its last jobs
+} VfrRoundState;
+
+typedef struct {
+    const VfrWorld *home;
+    VfrBox bounds; // that are meshed
+    VfrPages *pages;
+    size_t budget;
+    bool refuses_to_coarsen;
+    VfrChanges changes;
+    VfrOctree trees[VFR_LAYERS];
+
+    // What the stream tells it.
+    VfrEyes eyes;
+    bool has_new_eyes;
+    bool is_held_back; // the host has yet to take the last view
+
+    // What it tells the stream.
+    VfrJob *new_jobs[VFR_LAYERS]; // heaps
+    bool wants_jobs_back; // those of the view that have not started
+ bool has_more_to_do; // once its new jobs are passed on
+    bool has_failed; // and it starts nothing until this is cleared
+    VfrError error;
+
+    size_t busy[VFR_LAYERS]; // jobs that have not come back
+    bool is_view_due, is_collision_due;
+    VfrRoundState state;
+    VfrEyes round_eyes, shown_eyes;
+    bool was_abandoned; // the last round
+    VfrNode *waiting;   // to be looked at
+    size_t target_bytes;
+    double coarsening;
+} VfrPlanner;
+
+void vfr_planner_start(VfrPlanner *planner, const VfrWorld *home, VfrPages *pages, size_t budget);
+void vfr_planner_end(VfrPlanner *planner);
+
+// Takes back and frees a job, done or not.
+void vfr_planner_take(VfrPlanner *planner, VfrJob *job);
+
+// Does all that can be done with what it has been told.
+void vfr_planner_advance(VfrPlanner *planner);
+
+void vfr_planner_fail(VfrPlanner *planner, const VfrError *error);
+
+// Whether it has published all that its viewers need.
+bool vfr_planner_is_settled(const VfrPlanner *planner);
+
+#endif

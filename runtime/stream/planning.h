@@ -1,0 +1,39 @@
+// What the planner's parts share. A function here that is false has run out of memory.
+#ifndef VFR_STREAM_PLANNING_H
+#define VFR_STREAM_PLANNING_H
+
+#include "runtime/stream/planner.h"
+
+// planner.c: queues a job for a node. NULL if memory runs out.
+VfrJob *vfr_request(VfrPlanner *planner, VfrNode *node, VfrJobKind kind, double distance);
+
+static inline VfrSource vfr_source_of(const VfrNode *node) {
+    return (VfrSource){node->made, node->key, node->is_air};
+}
+
+// The root has no box of its own.
+static inline VfrBox vfr_node_box(const VfrPlanner *planner, const VfrNode *node) {
+    return node->parent ? vfr_tile_box(node->key, planner->home->layout.cell) : planner->bounds;
+}
+
+static inline bool vfr_is_within_bounds(const VfrPlanner *planner, const VfrBox *box) {
+    bool overlaps = true;
+    for (int k = 0; k < 3; k++) overlaps &= box->low[k] < planner->bounds.high[k] && box->high[k] > planner->bounds.low[k];
+    return overlaps;
+}
+
+// refine.c: grows the target cut from the root, and goes on from a node whose job has come back.
+bool vfr_start_refining(VfrPlanner *planner);
+bool vfr_refine(VfrPlanner *planner, VfrNode *node);
+
+// The error allowed in a box by the round's viewers.
+double vfr_tolerance(const VfrPlanner *planner, const VfrBox *box);
+
+// publish.c: asks for the seams that the target's leaves lack, and then makes it the shown cut.
+bool vfr_request_seams(VfrPlanner *planner);
+bool vfr_publish_view(VfrPlanner *planner);
+
+// collision.c: asks for the tiles that have come into range and withdraws those that have left it.
+bool vfr_plan_collision(VfrPlanner *planner);
+
+#endif
