@@ -29,28 +29,34 @@ static bool keep_tile(void *context, const VfrTileMesh *mesh, VfrError *error) {
     return true;
 }
 
+static bool bake(Job *job, Store *store, VfrBakeReport *mesh) {
+    VfrError error;
+    store->page = store->used = 0;
+    return job_make_world(job) && job_plan(job) &&
+           (vfr_bake(job->world, &job->plan, job->pool, keep_tile, store, mesh, &error) ||
+            job_fail(job, &error));
+}
+
 bool run_bench(Job *job) {
     if (!job_load_module(job) || !job_start_back_end(job)) return false;
     double compile_ms = clock_ms(true), processor_ms = INFINITY, wall_ms = INFINITY;
     Store store = {.arena = &job->session.arena};
     VfrBakeReport mesh = {0};
     for (unsigned run = 0; run < job->options.runs; run++) {
+        job_release_view(job);
         double processor_start = clock_ms(true), wall_start = clock_ms(false);
-        VfrError error;
-        store.page = store.used = 0;
-        if (!job_make_world(job) || !job_plan(job)) return false;
-        if (!vfr_bake(job->world, &job->plan, job->pool, keep_tile, &store, &mesh, &error))
-            return job_fail(job, &error);
+        if (!(job->options.has_eye ? job_make_view(job) : bake(job, &store, &mesh))) return false;
         processor_ms = fmin(processor_ms, clock_ms(true) - processor_start);
         wall_ms = fmin(wall_ms, clock_ms(false) - wall_start);
     }
+    if (job->options.has_eye) mesh = job->view.report, report_view(job);
     report_mesh(job, &mesh);
     report_number(job, "field_evaluations", (double)mesh.field_evaluations);
     report_number(job, "paint_evaluations", (double)mesh.paint_evaluations);
     report_number(job, "compile_cpu_ms", compile_ms);
     report_number(job, "mesh_cpu_ms", processor_ms);
     report_number(job, "mesh_wall_ms", wall_ms);
-    report_number(job, "shapes", (double)job->world->layout.features.count);
+    if (job->world) report_number(job, "shapes", (double)job->world->layout.features.count);
     report_number(job, "workers", job->options.workers);
     JitReport jit = job->jit ? jit_report(job->jit) : (JitReport){0};
     if (job->jit) report_number(job, "lanes", jit.lanes);

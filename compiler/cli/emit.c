@@ -143,13 +143,20 @@ static bool emit_mesh(Job *job) {
     if (!options->selection.shard)
         file.marker_count = layout->markers.count, file.route_count = layout->routes.count;
     if (job->plan.tiles.count) file.box = job->plan.box;
+    if (job->view.meshes.count) file.box = job->view.box, file.cell = job->view.cell;
     mesh_format_of(options->output, &file.format);
     VfrError error;
-    VfrBakeReport mesh;
-    Emitter emitter = {mesh_file_begin(&file, &error), .total = job->plan.tiles.count,
+    VfrBakeReport mesh = job->view.report;
+    Emitter emitter = {mesh_file_begin(&file, &error),
+                       .total = job->plan.tiles.count + job->view.meshes.count,
                        .next_bar_ms = isatty(STDERR_FILENO) ? 0 : INFINITY};
     if (!emitter.file) return job_fail(job, &error);
-    bool done = vfr_bake(job->world, &job->plan, job->pool, add_tile, &emitter, &mesh, &error);
+    bool done =
+        options->has_eye || vfr_bake(job->world, &job->plan, job->pool, add_tile, &emitter, &mesh, &error);
+    for (size_t i = 0; done && i < job->view.meshes.count; i++)
+        done = add_tile(&emitter, &job->view.meshes.items[i], &error);
+    if (options->has_eye) report_view(job);
+    job_release_view(job);
     if (emitter.shows_bar) fputs("\r\033[K", stderr);
     // With no other thread left, holding back signals while the file is put in place holds back all.
     vfr_pool_destroy(job->pool);

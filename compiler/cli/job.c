@@ -101,7 +101,11 @@ static void release_world(Job *job) {
 VfrWorldDefinition job_world_definition(const Job *job) {
     const Options *options = &job->options;
     VfrOverrides overrides = options->overrides;
-    if (options->selection.region) overrides.has_region = true, overrides.region = *options->selection.region;
+    // An endless world's markers and routes are those near the eye.
+    if (options->has_eye)
+        overrides.has_region = true, overrides.region = vfr_box_grown(&VFR_POINT_BOX(options->eye), 50);
+    else if (options->selection.region)
+        overrides.has_region = true, overrides.region = *options->selection.region;
     return (VfrWorldDefinition){&job->module,   job->jit ? jit_kernels(job->jit) : NULL, overrides,
                                 options->lanes, options->back_end == BACK_END_REFERENCE, job->pool,
                                 c_library};
@@ -118,13 +122,15 @@ bool job_make_world(Job *job) {
 bool job_plan(Job *job) {
     const VfrLayout *layout = &job->world->layout;
     VfrError error;
-    if (!layout->features.count)
+    if (!layout->features.count && !layout->is_partial)
         return job_fail_at(job, E_NO_SURFACE, layout->site,
                            "there is nothing to mesh, as the recipe has no features");
+    if (job->options.has_eye) return job_make_view(job);
     return vfr_plan_tiles(&job->plan, job->world, &job->options.selection, &error) || job_fail(job, &error);
 }
 
 void job_release(Job *job) {
+    job_release_view(job);
     release_world(job);
     vfr_pool_destroy(job->pool);
     if (job->jit) jit_destroy(job->jit);

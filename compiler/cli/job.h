@@ -10,6 +10,18 @@
 
 #include <cJSON.h>
 
+// What --eye asks for, cut down to the selection.
+typedef struct {
+    struct VfrAtlas *atlas;
+    VfrStream *stream; // holds the meshes' arrays
+    TileMeshes meshes;
+    VfrBox box;
+    double cell; // the finest that floats are too coarse for, or else the world's
+    double error;
+    VfrBakeReport report;
+    VfrCounters counters;
+} View;
+
 struct Job {
     Options options;
     Session session;
@@ -23,6 +35,7 @@ struct Job {
     VfrWorld *world;
     VfrSampler *sampler; // of that world, for a command that makes one
     VfrPlan plan;
+    View view;
 };
 
 bool job_load_module(Job *job);
@@ -41,6 +54,11 @@ bool job_fail_at(Job *job, DiagnosticCode code, VfrSite site, const char *messag
 bool job_spares_inputs(Job *job, const char *output);
 
 bool emit_object(Job *job); // object.c
+
+// eye.c: needs the back end, and replaces the view of an earlier call.
+bool job_make_view(Job *job);
+void job_release_view(Job *job);
+void report_view(Job *job);
 
 // network.c: says nothing of a world with no centre lines.
 void report_network(Job *job);

@@ -243,6 +243,7 @@ static const char *view_conflict(const Options *options) {
                    : NULL;
     if (options->output && (is_module_path(options->output) || has_ending(options->output, ".o")))
         return "a compiled recipe has no viewer; give --eye when you mesh it";
+    if (options->picture.view != VIEW_INSIDE) return "--eye goes only with --view inside";
     if (options->overrides.is_distant) return "a view chooses its own detail, so --eye takes no --distant";
     return selection->part == VFR_PART_COLLISION
                ? "collision has one level of detail; choose it with --region, not --eye"

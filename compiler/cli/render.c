@@ -46,7 +46,9 @@ static const VfrWorld *make_world(void *context, const uint64_t *seed, VfrError 
     Job *job = context;
     if (seed) job->options.overrides.has_seed = true, job->options.overrides.seed = *seed;
     *error = (VfrError){.status = VFR_OK};
-    return job_make_world(job) && check_place(job) ? job->world : NULL;
+    return job_make_world(job) && check_place(job) && (!job->options.has_eye || job_make_view(job))
+               ? job->world
+               : NULL;
 }
 
 static void report_panels(Job *job, const Picture *picture) {
@@ -82,7 +84,16 @@ bool run_render(Job *job) {
     if (!job_load_module(job) || !job_spares_inputs(job, options->output)) return false;
     PictureMaker *make = load_picture_maker(job);
     if (!make || !job_start_back_end(job)) return false;
-    PictureRequest request = {options->picture, options->selection.region, job->pool, make_world, job};
+    PictureRequest request = {options->picture,
+                              options->selection.region,
+                              job->pool,
+                              make_world,
+                              job,
+                              options->has_eye ? &job->view.meshes : NULL};
+    if (options->has_eye && !options->picture.has_camera) {
+        request.options.has_camera = true;
+        memcpy(request.options.camera, options->eye, sizeof options->eye);
+    }
     request.options.first_seed = options->first_seed;
     request.options.seed_count = options->seed_count;
     Picture picture = {0};

@@ -3,6 +3,7 @@
 #ifndef VFR_COMPILER_RENDER_PICTURE_H
 #define VFR_COMPILER_RENDER_PICTURE_H
 
+#include "runtime/mesh/tile.h"
 #include "runtime/world/world.h"
 
 enum { LEAST_PICTURE_SIDE = 64, MOST_PICTURE_SIDE = 4096, MOST_SEEDS = 64 };
@@ -33,6 +34,8 @@ typedef struct {
     size_t triangles;
 } Panel;
 
+typedef VFR_ARRAY(VfrTileMesh) TileMeshes;
+
 typedef struct {
     PictureOptions options;
     const VfrBox *region; // may be NULL
@@ -40,6 +43,7 @@ typedef struct {
     // Gives the world for a seed, or for NULL the recipe's, which lasts until the next call.
     const VfrWorld *(*make_world)(void *context, const uint64_t *seed, VfrError *error);
     void *context;
+    const TileMeshes *view; // unless it is NULL, that call fills it with all that is to be drawn
 } PictureRequest;
 
 // The caller frees `png` whether or not the picture is made.

@@ -99,6 +99,12 @@ bool scene_load(Scene *scene, const VfrWorld *world, VfrPool *pool, Selection se
     *scene = (Scene){world, pool, vfr_sampler_create(world), .box = VFR_EMPTY_BOX,
                      .has_sky = sky_marker(&world->layout)};
     if (!scene->sampler) return VFR_FAIL_MEMORY(error);
+    if (selection.mesh_count) {
+        scene->origin = *selection.focus;
+        for (size_t i = 0; i < selection.mesh_count; i++)
+            if (!add_tile(scene, &selection.meshes[i], error)) return false;
+        return scene_index(scene, error);
+    }
     VfrPlan plan = {0};
     VfrBakeReport report;
     bool done = plan_selection(&plan, world, selection, error);

@@ -23,6 +23,8 @@ typedef struct {
     const VfrBox *region; // may be NULL, and so may the focus
     const Vector *focus;
     bool needs_all;
+    const VfrTileMesh *meshes; // unless there are none, these are taken as they are
+    size_t mesh_count;
 } Selection;
 
 // Free the scene whether or not this succeeds.

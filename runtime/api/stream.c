@@ -21,8 +21,11 @@ VfrStream *vfr_stream_create(VfrCave *cave, const VfrStreamDefinition *definitio
     if (!vfr_take_definition(&settings, definition, error)) return NULL;
     if (!cave) return (void)VFR_FAIL(error, VFR_ERROR_ARGUMENT, "the cave is NULL"), NULL;
     if (settings.workers > VFR_MAX_WORKERS || settings.memory_budget < LEAST_BUDGET)
-        return (void)VFR_FAIL(error, VFR_ERROR_ARGUMENT, "a stream has at most %d workers and a budget of %d MB or more, not %u and %zu bytes",
-                              VFR_MAX_WORKERS, LEAST_BUDGET >> 20, settings.workers, settings.memory_budget), NULL;
+        return (void)VFR_FAIL(
+                   error, VFR_ERROR_ARGUMENT,
+                   "a stream has at most %d workers and a budget of %d MB or more, not %u and %zu bytes",
+                   VFR_MAX_WORKERS, LEAST_BUDGET >> 20, settings.workers, settings.memory_budget),
+               NULL;
     return vfr_stream_open(cave->atlas, &settings, error);
 }
 
@@ -31,12 +34,17 @@ void vfr_stream_destroy(VfrStream *stream) {
 }
 
 VfrViewer vfr_default_viewer(void) {
-    return (VfrViewer){.size = sizeof(VfrViewer), .load_radius = 3000, .retain_radius = 3200, .collision_radius = 16, .error = DEFAULT_ERROR};
+    return (VfrViewer){.size = sizeof(VfrViewer),
+                       .load_radius = 3000,
+                       .retain_radius = 3200,
+                       .collision_radius = 16,
+                       .error = DEFAULT_ERROR};
 }
 
 static bool check_radius(double radius, double most, const char *name, VfrError *error) {
     return (radius >= 0 && radius <= most) ||
-           VFR_FAIL(error, VFR_ERROR_ARGUMENT, "in this cave a viewer's %s is from 0 to %g m, not %g", name, most, radius);
+           VFR_FAIL(error, VFR_ERROR_ARGUMENT, "in this cave a viewer's %s is from 0 to %g m, not %g", name,
+                    most, radius);
 }
 
 static bool check_stream(const VfrStream *stream, VfrError *error) {
@@ -51,11 +59,15 @@ static bool read_viewer(const VfrStream *stream, const VfrViewer *given, VfrEye 
     bool is_sound =
         vfr_check_point(viewer.position, "a viewer's position", error) &&
         vfr_check_point(viewer.velocity, "a viewer's velocity", error) &&
-        check_radius(viewer.load_radius, layout->is_partial ? MOST_ENDLESS_RADIUS_IN_CELLS * layout->cell : MOST_LOAD_RADIUS, "load radius", error) &&
+        check_radius(viewer.load_radius,
+                     layout->is_partial ? MOST_ENDLESS_RADIUS_IN_CELLS * layout->cell : MOST_LOAD_RADIUS,
+                     "load radius", error) &&
         check_radius(viewer.retain_radius, 2 * MOST_LOAD_RADIUS, "retain radius", error) &&
-        check_radius(viewer.collision_radius, VFR_MAX(MOST_COLLISION_RADIUS_IN_CELLS * layout->cell, 16), "collision radius", error) &&
+        check_radius(viewer.collision_radius, VFR_MAX(MOST_COLLISION_RADIUS_IN_CELLS * layout->cell, 16),
+                     "collision radius", error) &&
         ((viewer.error >= LEAST_ERROR && viewer.error < INFINITY) ||
-         VFR_FAIL(error, VFR_ERROR_ARGUMENT, "a viewer's error is %g pixels or more, not %g", LEAST_ERROR, viewer.error));
+         VFR_FAIL(error, VFR_ERROR_ARGUMENT, "a viewer's error is %g pixels or more, not %g", LEAST_ERROR,
+                  viewer.error));
     if (is_sound) *eye = vfr_eye_of(&viewer);
     vfr_float_mode_leave(host_mode);
     return is_sound;
@@ -71,10 +83,12 @@ static void set_eye(VfrStream *stream, size_t index, const VfrEye *eye) {
 static bool find_free_place(VfrStream *stream, size_t *index, VfrError *error) {
     for (*index = 0; *index < stream->eyes.count; ++*index)
         if (stream->generations.items[*index] % 2 == 0) return true;
-    if (*index == VFR_MAX_VIEWERS) return VFR_FAIL(error, VFR_ERROR_LIMIT, "a stream may have %d viewers", VFR_MAX_VIEWERS);
+    if (*index == VFR_MAX_VIEWERS)
+        return VFR_FAIL(error, VFR_ERROR_LIMIT, "a stream may have %d viewers", VFR_MAX_VIEWERS);
     const VfrAllocator *allocator = &stream->pages.allocator;
     return (VFR_RESERVE(allocator, stream->eyes, *index + 1) && VFR_PUSH(allocator, stream->generations, 0) &&
-            VFR_PUSH(allocator, stream->eyes, (VfrEye){0})) || VFR_FAIL_MEMORY(error);
+            VFR_PUSH(allocator, stream->eyes, (VfrEye){0})) ||
+           VFR_FAIL_MEMORY(error);
 }
 
 bool vfr_viewer_add(VfrStream *stream, const VfrViewer *viewer, VfrViewerId *id, VfrError *error) {
@@ -95,13 +109,15 @@ bool vfr_viewer_add(VfrStream *stream, const VfrViewer *viewer, VfrViewerId *id,
 // With no eye, removes the viewer.
 static bool change_viewer(VfrStream *stream, VfrViewerId id, const VfrEye *eye, VfrError *error) {
     vfr_lock(&stream->lock);
-    bool exists = id.index < stream->eyes.count && id.generation % 2 && stream->generations.items[id.index] == id.generation;
+    bool exists = id.index < stream->eyes.count && id.generation % 2 &&
+                  stream->generations.items[id.index] == id.generation;
     if (exists) {
         set_eye(stream, id.index, eye ? eye : &(VfrEye){0});
         stream->generations.items[id.index] += !eye;
     }
     vfr_stream_unlock(stream);
-    return exists || VFR_FAIL(error, VFR_ERROR_STALE, "this stream has no viewer %u of generation %u", id.index, id.generation);
+    return exists || VFR_FAIL(error, VFR_ERROR_STALE, "this stream has no viewer %u of generation %u",
+                              id.index, id.generation);
 }
 
 bool vfr_viewer_update(VfrStream *stream, VfrViewerId id, const VfrViewer *viewer, VfrError *error) {

@@ -31,10 +31,7 @@ typedef struct {
 static bool deliver(Bake *bake, Slot *slot) {
     const VfrTileMesh *mesh = &slot->buffer.mesh;
     if (slot->failed) return false;
-    bake->report->tiles += mesh->triangle_count > 0;
-    bake->report->vertices += mesh->vertex_count;
-    bake->report->triangles += mesh->triangle_count;
-    bake->report->hash += slot->buffer.hash;
+    vfr_count_mesh(bake->report, mesh, slot->buffer.hash);
     return bake->sink(bake->context, mesh, &slot->error);
 }
 

@@ -14,6 +14,13 @@ typedef struct {
     uint64_t hash; // the sum of the tiles' hashes, so that the hashes of shards add up to the whole's
 } VfrBakeReport;
 
+static inline void vfr_count_mesh(VfrBakeReport *report, const VfrTileMesh *mesh, uint64_t hash) {
+    report->tiles += mesh->triangle_count > 0;
+    report->vertices += mesh->vertex_count;
+    report->triangles += mesh->triangle_count;
+    report->hash += hash;
+}
+
 bool vfr_bake(const VfrWorld *world, const VfrPlan *plan, VfrPool *pool, VfrTileSink *sink, void *context,
               VfrBakeReport *report, VfrError *error);
 

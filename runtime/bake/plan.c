@@ -5,7 +5,7 @@
 #include "runtime/base/float_mode.h"
 #include "runtime/base/hash.h"
 
-enum {  NODES_BEFORE_ESTIMATE = 8192, PROBES = 128 };
+enum { NODES_BEFORE_ESTIMATE = 8192, PROBES = 128 };
 
 typedef struct {
     const VfrWorld *world;
@@ -31,12 +31,11 @@ static bool may_hold_surface(Planner *planner, VfrTileKey node) {
     return sampler->found.count > 0;
 }
 
-
 static int find_children(Planner *planner, VfrTileKey node, VfrTileKey children[8]) {
     int count = 0;
     for (int octant = 0; octant < 8; octant++) {
         VfrTileKey child = vfr_child_key(node, octant);
-if (may_hold_surface(planner, child)) children[count++] = child;
+        if (may_hold_surface(planner, child)) children[count++] = child;
     }
     return count;
 }
@@ -146,8 +145,10 @@ static bool find_box(Planner *planner, const VfrBox *region) {
     return true;
 }
 
-static bool is_in_shard(VfrTileKey key, const VfrSelection *selection) {
-    uint64_t hash = 0;
+bool vfr_is_selected(VfrTileKey key, double cell, const VfrSelection *selection) {
+    VfrBox box = vfr_tile_box(key, cell);
+    if (selection->region && !vfr_boxes_touch(&box, selection->region)) return false;
+    uint64_t hash = (uint64_t)key.level;
     for (int k = 0; k < 3; k++) hash = vfr_hash_mix(hash, (uint32_t)key.position[k]);
     return !selection->shard_count || hash % selection->shard_count == selection->shard;
 }
@@ -175,7 +176,8 @@ bool vfr_plan_tiles(VfrPlan *plan, const VfrWorld *world, const VfrSelection *se
         VfrTileLattice lattice;
         if (!vfr_tile_lattice(world, plan->tiles.items[i], &lattice)) continue;
         vfr_box_include(&plan->box, &lattice.box);
-        if (is_in_shard(plan->tiles.items[i], selection)) plan->tiles.items[kept++] = plan->tiles.items[i];
+        if (vfr_is_selected(plan->tiles.items[i], world->layout.cell, selection))
+            plan->tiles.items[kept++] = plan->tiles.items[i];
     }
     plan->tiles.count = kept;
     include_thin_shapes(plan, world);

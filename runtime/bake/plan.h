@@ -13,6 +13,8 @@ typedef struct {
     VfrPart part;
 } VfrSelection;
 
+bool vfr_is_selected(VfrTileKey key, double cell, const VfrSelection *selection);
+
 typedef struct {
     VFR_ARRAY(VfrTileKey) tiles; // in Morton order; some may prove empty
     VfrBox box;                  // holds every vertex

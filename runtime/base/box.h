@@ -46,6 +46,17 @@ static inline VfrBox vfr_box_grown(const VfrBox *box, double margin) {
     return grown;
 }
 
+// Morton order without interleaving: the axis with the highest differing bit decides.
+static inline int vfr_morton_axis(const uint32_t a[3], const uint32_t b[3]) {
+    int axis = 0;
+    uint32_t highest = 0;
+    for (int k = 0; k < 3; k++) {
+        uint32_t differing = a[k] ^ b[k];
+        if (highest < differing && highest < (highest ^ differing)) highest = differing, axis = k;
+    }
+    return axis;
+}
+
 static inline double vfr_box_longest_side(const VfrBox *box) {
     double side = 0;
     for (int k = 0; k < 3; k++) side = VFR_MAX(side, box->high[k] - box->low[k]);

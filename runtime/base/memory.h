@@ -6,8 +6,8 @@
 
 // Returns zeroed memory, or NULL.
 void *vfr_allocate(const VfrAllocator *allocator, size_t count, size_t size);
-// Returns memory that is not zeroed, or NULL. It is for blocks of megabytes that will be filled, which the system may
-// then map in one go.
+// Returns memory that is not zeroed, or NULL. It is for blocks of megabytes that will be filled, which the
+// system may then map in one go.
 void *vfr_allocate_large(const VfrAllocator *allocator, size_t count, size_t size);
 void vfr_free(const VfrAllocator *allocator, void *block);
 

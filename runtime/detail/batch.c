@@ -4,11 +4,12 @@ static void evaluate(VfrSampler *sampler, const VfrFeature *feature, VfrEvaluato
                      VfrPoints *points, void *const *outputs) {
     for (size_t i = points->count; i < vfr_padded_count(points->count); i++)
         for (int k = 0; k < 3; k++) points->at[k][i] = points->at[k][0];
-    vfr_evaluate(sampler, feature, evaluator, &width, (const double *[]){points->at[0], points->at[1], points->at[2]},
-                 outputs, points->count);
+    vfr_evaluate(sampler, feature, evaluator, &width,
+                 (const double *[]){points->at[0], points->at[1], points->at[2]}, outputs, points->count);
 }
 
-void vfr_find_slopes(VfrSampler *sampler, const VfrFeature *feature, double width, VfrPoints *points, VfrSlopes *slopes) {
+void vfr_find_slopes(VfrSampler *sampler, const VfrFeature *feature, double width, VfrPoints *points,
+                     VfrSlopes *slopes) {
     float *x = slopes->outward[0], *y = slopes->outward[1], *z = slopes->outward[2];
     evaluate(sampler, feature, VFR_GRADIENT, width, points, (void *[]){slopes->distance, x, y, z});
     for (size_t i = 0; i < points->count; i++) {
@@ -21,7 +22,8 @@ void vfr_find_slopes(VfrSampler *sampler, const VfrFeature *feature, double widt
 }
 
 // Picks the points within `reach` of a feature's extent, and gives their places among all.
-static void choose_points(const VfrBox *extent, double reach, const VfrPoints *all, VfrPoints *chosen, uint8_t *places) {
+static void choose_points(const VfrBox *extent, double reach, const VfrPoints *all, VfrPoints *chosen,
+                          uint8_t *places) {
     VfrBox box = vfr_box_grown(extent, reach);
     size_t count = 0;
     for (size_t i = 0; i < all->count; i++) {
@@ -36,7 +38,8 @@ static void choose_points(const VfrBox *extent, double reach, const VfrPoints *a
     chosen->count = count;
 }
 
-void vfr_find_air(VfrSampler *sampler, bool starts_as_air, double width, const VfrPoints *points, bool *is_air) {
+void vfr_find_air(VfrSampler *sampler, bool starts_as_air, double width, const VfrPoints *points,
+                  bool *is_air) {
     for (size_t i = 0; i < points->count; i++) is_air[i] = starts_as_air;
     for (size_t f = 0; f < sampler->found.count; f++) {
         const VfrFeature *feature = vfr_feature(sampler, sampler->found.items[f]);
@@ -50,7 +53,8 @@ void vfr_find_air(VfrSampler *sampler, bool starts_as_air, double width, const V
     }
 }
 
-void vfr_find_clearances(VfrSampler *sampler, bool starts_as_air, double reach, const VfrPoints *points, float *clearances) {
+void vfr_find_clearances(VfrSampler *sampler, bool starts_as_air, double reach, const VfrPoints *points,
+                         float *clearances) {
     for (size_t i = 0; i < points->count; i++) clearances[i] = (float)(starts_as_air ? reach : -reach);
     for (size_t f = 0; f < sampler->found.count; f++) {
         const VfrFeature *feature = vfr_feature(sampler, sampler->found.items[f]);
@@ -62,7 +66,8 @@ void vfr_find_clearances(VfrSampler *sampler, bool starts_as_air, double reach, 
         for (size_t i = 0; i < chosen.count; i++) {
             float *clearance = &clearances[places[i]];
             float outside = (float)VFR_MIN(VFR_MAX(slopes.distance[i], -reach), reach);
-            *clearance = vfr_feature_is_air(feature) ? VFR_MAX(*clearance, -outside) : VFR_MIN(*clearance, outside);
+            *clearance =
+                vfr_feature_is_air(feature) ? VFR_MAX(*clearance, -outside) : VFR_MIN(*clearance, outside);
         }
     }
 }

@@ -14,8 +14,8 @@ enum { HALF = VFR_TILE_CELLS / 2, FIRST_COARSE_CORNER = 9, SEAM_FACES = 9, IN_A_
 static const struct {
     uint8_t count, ring[5];
 } cell_faces[SEAM_FACES] = {
-    {4, {0, 3, 4, 1}},     {4, {1, 4, 5, 2}},      {4, {3, 6, 7, 4}},
-    {4, {4, 7, 8, 5}},     {4, {9, 10, 12, 11}},   {5, {0, 1, 2, 10, 9}},
+    {4, {0, 3, 4, 1}},      {4, {1, 4, 5, 2}},      {4, {3, 6, 7, 4}},
+    {4, {4, 7, 8, 5}},      {4, {9, 10, 12, 11}},   {5, {0, 1, 2, 10, 9}},
     {5, {2, 5, 8, 12, 10}}, {5, {8, 7, 6, 11, 12}}, {5, {6, 3, 0, 9, 11}},
 };
 
@@ -32,8 +32,8 @@ static bool find_quarter(const VfrWorld *world, const VfrPatch *fine, int face, 
     *quarter = (Quarter){fine, coarse, face, .axes = {vfr_face_axis(face, 0), vfr_face_axis(face, 1)}};
     VfrTileLattice own, other;
     int axis = face / 2, at = face % 2 * VFR_TILE_CELLS;
-    if (!vfr_tile_lattice(world, fine->mesh.key, &own) || !vfr_tile_lattice(world, coarse->mesh.key, &other) ||
-        (face % 2 ? own.last : own.first)[axis] != at ||
+    if (!vfr_tile_lattice(world, fine->mesh.key, &own) ||
+        !vfr_tile_lattice(world, coarse->mesh.key, &other) || (face % 2 ? own.last : own.first)[axis] != at ||
         (face % 2 ? other.first : other.last)[axis] != VFR_TILE_CELLS - at)
         return false;
     for (int i = 0; i < 2; i++) {
@@ -83,8 +83,9 @@ typedef struct {
 
 // `next` keeps the place among the moved vertices, so ask in order.
 static const float *plain_position(const VfrPatch *patch, uint32_t vertex, size_t *next) {
-    return *next < patch->moved_count && patch->moved[*next].vertex == vertex ? patch->moved[(*next)++].position
-                                                                               : patch->mesh.vertices[vertex].position;
+    return *next < patch->moved_count && patch->moved[*next].vertex == vertex
+               ? patch->moved[(*next)++].position
+               : patch->mesh.vertices[vertex].position;
 }
 
 static void find_fine_vertices(Seam *seam) {
@@ -117,9 +118,11 @@ static void copy_coarse_vertices(Seam *seam) {
     for (uint32_t i = 0; i < mesh->lattice_vertex_count; i++) {
         const float *at = plain_position(quarter->coarse, i, &next);
         if (at[quarter->face / 2] != plane) continue;
-        float u = at[quarter->axes[0]] - (float)quarter->offset[0], v = at[quarter->axes[1]] - (float)quarter->offset[1];
+        float u = at[quarter->axes[0]] - (float)quarter->offset[0],
+              v = at[quarter->axes[1]] - (float)quarter->offset[1];
         if (u >= 0 && u <= HALF && v >= 0 && v <= HALF)
-            seam->coarse[u == (float)(int)u][(int)v][(int)u] = add_vertex(seam, u, v, mesh->vertices[i], mesh->surfaces[i]);
+            seam->coarse[u == (float)(int)u][(int)v][(int)u] =
+                add_vertex(seam, u, v, mesh->vertices[i], mesh->surfaces[i]);
     }
 }
 
@@ -131,8 +134,8 @@ static uint32_t *vertex_on(Seam *seam, int u, int v, VfrEdge edge) {
     return &seam->coarse[far - low == 2][v + low / 2][u + low % 2];
 }
 
-// Where the levels disagree about a sample, the surface passes through it. It looks like the rest of its loop, and
-// in a loop of its own kind it is a flat wall of the host rock.
+// Where the levels disagree about a sample, the surface passes through it. It looks like the rest of its
+// loop, and in a loop of its own kind it is a flat wall of the host rock.
 static uint32_t add_sample_vertex(Seam *seam, int u, int v, VfrEdge edge, unsigned air, uint32_t model) {
     const VfrTileBuffer *buffer = &seam->sewing->buffer;
     uint8_t rock = seam->world->layout.rock;
@@ -166,7 +169,8 @@ static void add_loop(Seam *seam, int u, int v, unsigned air, VfrLoop *loop) {
     const VfrVertex *vertices = seam->sewing->buffer.vertices.items;
     uint32_t numbers[VFR_MAX_LOOP], model = NO_VERTEX;
     unsigned faces[VFR_MAX_LOOP];
-    for (int i = 0; i < loop->count && model == NO_VERTEX; i++) model = *vertex_on(seam, u, v, loop->edges[i]);
+    for (int i = 0; i < loop->count && model == NO_VERTEX; i++)
+        model = *vertex_on(seam, u, v, loop->edges[i]);
     for (int to = 0; to < loop->count; to++) {
         uint32_t *number = vertex_on(seam, u, v, loop->edges[to]);
         if (*number == NO_VERTEX) *number = add_sample_vertex(seam, u, v, loop->edges[to], air, model);
@@ -184,14 +188,16 @@ static void add_loop(Seam *seam, int u, int v, unsigned air, VfrLoop *loop) {
         for (int k = 0; k < 3; k++) corners[k] = numbers[loop->triangles[i][is_mirrored ? 2 - k : k]];
         // Along the tile's edges nothing gives way, so there the levels can agree on a vertex exactly.
         bool has_area = true;
-        for (int k = 0; k < 3; k++) has_area &= squared_distance(&vertices[corners[k]], &vertices[corners[(k + 1) % 3]]) > 0;
+        for (int k = 0; k < 3; k++)
+            has_area &= squared_distance(&vertices[corners[k]], &vertices[corners[(k + 1) % 3]]) > 0;
         seam->sewing->corners.count += has_area ? 3 : 0;
     }
 }
 
 static bool add_cell(Seam *seam, int u, int v, unsigned air) {
     VfrSewing *sewing = seam->sewing;
-    if (!VFR_RESERVE(&seam->world->allocator, sewing->corners, sewing->corners.count + 3 * VFR_MAX_LOOP)) return false;
+    if (!VFR_RESERVE(&seam->world->allocator, sewing->corners, sewing->corners.count + 3 * VFR_MAX_LOOP))
+        return false;
     VfrEdge successors[VFR_EDGE_NAMES] = {0};
     for (int face = 0; face < SEAM_FACES; face++)
         vfr_trace_face(air, cell_faces[face].ring, cell_faces[face].count, successors);
@@ -223,22 +229,24 @@ static bool add_seam(VfrSewing *sewing, const VfrWorld *world, const Quarter *qu
     return true;
 }
 
-// Vertices within a cell of a seam slide away from it along the surface, unless they lie on another face, which a
-// neighbour shares.
+// Vertices within a cell of a seam slide away from it along the surface, unless they lie on another face,
+// which a neighbour shares.
 static bool give_way(VfrVertex *vertex, const VfrTileLattice *lattice, unsigned faces) {
     float shift[3] = {0}, along_normal = 0;
     int faces_held = 0;
     for (int face = 0; face < VFR_FACES; face++) {
         int axis = face / 2;
         float inward = face % 2 ? -1 : 1;
-        float depth = (vertex->position[axis] - (float)(face % 2 ? lattice->last : lattice->first)[axis]) * inward;
+        float depth =
+            (vertex->position[axis] - (float)(face % 2 ? lattice->last : lattice->first)[axis]) * inward;
         if (depth == 0) faces_held += faces >> face & 1 ? 1 : 2;
         if (faces >> face & 1 && depth < 1) shift[axis] += (1 - depth) * SEAM_WIDTH * inward;
     }
     if (faces_held > 1 || (shift[0] == 0 && shift[1] == 0 && shift[2] == 0)) return false;
     for (int k = 0; k < 3; k++) along_normal += shift[k] * vertex->normal[k];
     for (int k = 0; k < 3; k++)
-        vertex->position[k] += floorf((shift[k] - along_normal * vertex->normal[k]) * VFR_EDGE_STEPS) / VFR_EDGE_STEPS;
+        vertex->position[k] +=
+            floorf((shift[k] - along_normal * vertex->normal[k]) * VFR_EDGE_STEPS) / VFR_EDGE_STEPS;
     return true;
 }
 
@@ -248,7 +256,8 @@ static bool copy_vertices(VfrSewing *sewing, const VfrWorld *world, const VfrPat
     size_t room = count + VFR_FACES * 3 * (HALF + 1) * (HALF + 1);
     VfrTileLattice lattice;
     vfr_tile_lattice(world, fine->mesh.key, &lattice);
-    if (!VFR_RESERVE(&world->allocator, buffer->vertices, room) || !VFR_RESERVE(&world->allocator, buffer->surfaces, room))
+    if (!VFR_RESERVE(&world->allocator, buffer->vertices, room) ||
+        !VFR_RESERVE(&world->allocator, buffer->surfaces, room))
         return false;
     if (!count) return true;
     VfrVertex *vertices = memcpy(buffer->vertices.items, fine->mesh.vertices, count * sizeof *vertices);
@@ -259,8 +268,10 @@ static bool copy_vertices(VfrSewing *sewing, const VfrWorld *world, const VfrPat
         const float *at = vertices[i].position;
         VfrMovedVertex moved = {i, {at[0], at[1], at[2]}};
         unsigned near = 0;
-        for (int k = 0; k < 3; k++) near |= (unsigned)((at[k] < 1) | (at[k] > VFR_TILE_CELLS - 1) << 1) << 2 * k;
-        if (near & faces && give_way(&vertices[i], &lattice, faces) && !VFR_PUSH(&world->allocator, sewing->moved, moved))
+        for (int k = 0; k < 3; k++)
+            near |= (unsigned)((at[k] < 1) | (at[k] > VFR_TILE_CELLS - 1) << 1) << 2 * k;
+        if (near & faces && give_way(&vertices[i], &lattice, faces) &&
+            !VFR_PUSH(&world->allocator, sewing->moved, moved))
             return false;
     }
     return true;
@@ -271,9 +282,12 @@ static bool gather_triangles(VfrSewing *sewing, const VfrAllocator *allocator, c
     size_t seams = sewing->corners.count, own = 3 * (fine->mesh.triangle_count - fine->seam_triangle_count);
     if (!VFR_RESERVE(allocator, buffer->indices, seams + own + 1)) return false;
     if (seams) memcpy(buffer->indices.items, sewing->corners.items, seams * sizeof(uint32_t));
-    if (own) memcpy(buffer->indices.items + seams, fine->mesh.indices + 3 * fine->seam_triangle_count, own * sizeof(uint32_t));
+    if (own)
+        memcpy(buffer->indices.items + seams, fine->mesh.indices + 3 * fine->seam_triangle_count,
+               own * sizeof(uint32_t));
     buffer->mesh.triangle_count = (seams + own) / 3;
-    buffer->mesh.lattice_triangle_count = fine->mesh.lattice_triangle_count - fine->seam_triangle_count + seams / 3;
+    buffer->mesh.lattice_triangle_count =
+        fine->mesh.lattice_triangle_count - fine->seam_triangle_count + seams / 3;
     return true;
 }
 
@@ -288,15 +302,20 @@ bool vfr_sew(VfrSewing *sewing, const VfrWorld *world, const VfrPatch *fine,
     size_t plain_count = buffer->mesh.vertex_count;
     for (int face = 0; face < VFR_FACES; face++) {
         Quarter quarter;
-        if (coarser[face] && find_quarter(world, fine, face, coarser[face], &quarter) && !add_seam(sewing, world, &quarter))
+        if (coarser[face] && find_quarter(world, fine, face, coarser[face], &quarter) &&
+            !add_seam(sewing, world, &quarter))
             return false;
     }
     if (!gather_triangles(sewing, &world->allocator, fine)) return false;
     vfr_point_mesh_at_buffer(buffer);
     buffer->hash = buffer->mesh.triangle_count ? vfr_hash_tile(&buffer->mesh) : 0;
-    *sewn = (VfrPatch){buffer->mesh,        buffer->mesh.vertex_count - plain_count,
-                       sewing->corners.count / 3, sewing->moved.items,
-                       sewing->moved.count, fine->rim, fine->is_air};
+    *sewn = (VfrPatch){buffer->mesh,
+                       buffer->mesh.vertex_count - plain_count,
+                       sewing->corners.count / 3,
+                       sewing->moved.items,
+                       sewing->moved.count,
+                       fine->rim,
+                       fine->is_air};
     return true;
 }
 

@@ -1,6 +1,7 @@
-// Joins a tile to its coarser neighbours. Its outermost cells give way a little, and a layer of seam cells fills
-// the gap, each with four of the tile's squares on one side and one of the neighbour's on the other. A seam is made
-// from the two meshes and their rims alone, so it is closed however much the two levels disagree.
+// Joins a tile to its coarser neighbours. Its outermost cells give way a little, and a layer of seam cells
+// fills the gap, each with four of the tile's squares on one side and one of the neighbour's on the other. A
+// seam is made from the two meshes and their rims alone, so it is closed however much the two levels
+// disagree.
 #ifndef VFR_DETAIL_SEAM_H
 #define VFR_DETAIL_SEAM_H
 
@@ -34,8 +35,8 @@ typedef struct {
 
 void vfr_sewing_free(VfrSewing *sewing, const VfrAllocator *allocator);
 
-// Makes the tile again with seams to those of `coarser` that are not NULL, in place of any that it has. The result
-// lies in the sewing's memory, and its hash in that buffer. False if memory runs out.
+// Makes the tile again with seams to those of `coarser` that are not NULL, in place of any that it has. The
+// result lies in the sewing's memory, and its hash in that buffer. False if memory runs out.
 bool vfr_sew(VfrSewing *sewing, const VfrWorld *world, const VfrPatch *fine,
              const VfrPatch *const coarser[VFR_FACES], VfrPatch *sewn);
 

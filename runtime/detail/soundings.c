@@ -1,6 +1,6 @@
-// Points scattered through the feature fall onto its surface by Newton's method, however thin it is. Each that lands
-// on the composed surface then looks a cell into the rock and a cell into the air. Every edge and tip is thin, so one
-// thin spot counts only if it is flat; otherwise most must be.
+// Points scattered through the feature fall onto its surface by Newton's method, however thin it is. Each
+// that lands on the composed surface then looks a cell into the rock and a cell into the air. Every edge and
+// tip is thin, so one thin spot counts only if it is flat; otherwise most must be.
 #include "runtime/detail/soundings.h"
 
 #include "runtime/detail/batch.h"
@@ -37,8 +37,10 @@ static size_t land(VfrSampler *sampler, const VfrFeature *feature, const VfrTile
     size_t count = 0;
     for (size_t i = 0; i < seeds->count; i++) {
         Landing *landing = &landings[count];
-        for (int k = 0; k < 3; k++) landing->at[k] = seeds->at[k][i], landing->into_air[k] = slopes.outward[k][i] * sense;
-        count += fabsf(slopes.distance[i]) < 8 * skin && vfr_box_holds(&lattice->box, &VFR_POINT_BOX(landing->at));
+        for (int k = 0; k < 3; k++)
+            landing->at[k] = seeds->at[k][i], landing->into_air[k] = slopes.outward[k][i] * sense;
+        count +=
+            fabsf(slopes.distance[i]) < 8 * skin && vfr_box_holds(&lattice->box, &VFR_POINT_BOX(landing->at));
     }
     return count;
 }
@@ -54,10 +56,12 @@ static void add_surroundings(VfrPoints *points, const Landing *landing, double s
         under[k] = landing->at[k] - normal[k] * skin;
         along[k] = normal[(k + 1) % 3] * across[(k + 2) % 3] - normal[(k + 2) % 3] * across[(k + 1) % 3];
     }
-    for (int side = 0; side < 4; side++) vfr_add_point(points, under, side < 2 ? across : along, side % 2 ? scale : -scale);
+    for (int side = 0; side < 4; side++)
+        vfr_add_point(points, under, side < 2 ? across : along, side % 2 ? scale : -scale);
 }
 
-bool vfr_is_too_thin(VfrSampler *sampler, uint32_t feature, bool starts_as_air, const VfrTileLattice *lattice) {
+bool vfr_is_too_thin(VfrSampler *sampler, uint32_t feature, bool starts_as_air,
+                     const VfrTileLattice *lattice) {
     double cell = lattice->cell, skin = sampler->world->layout.cell / 2;
     const double depths[LOOKS] = {skin, -skin, -0.4 * cell, -cell, cell};
     VfrBox box = *vfr_extent(sampler, feature);
@@ -70,7 +74,8 @@ bool vfr_is_too_thin(VfrSampler *sampler, uint32_t feature, bool starts_as_air, 
     bool is_air[VFR_BATCH_POINTS];
     points.count = surroundings.count = 0;
     for (size_t i = 0; i < count; i++)
-        for (int look = 0; look < LOOKS; look++) vfr_add_point(&points, landings[i].at, landings[i].into_air, depths[look]);
+        for (int look = 0; look < LOOKS; look++)
+            vfr_add_point(&points, landings[i].at, landings[i].into_air, depths[look]);
     vfr_find_air(sampler, starts_as_air, cell, &points, is_air);
     size_t on_surface = 0, thin = 0;
     for (size_t i = 0; i < count; i++) {

@@ -209,15 +209,15 @@ typedef enum {
 // The arrays stay valid until the poll after the one that removes the tile.
 typedef struct {
     VfrTileId id;
- VfrLayer layer;
- VfrTileKey key;
+    VfrLayer layer;
+    VfrTileKey key;
     double cell;
     VfrBox bounds; // of the vertices
     const VfrVertex *vertices;
     const VfrSurface *surfaces; // one for each vertex
     const uint32_t *indices;    // three for each triangle, counted from the tile's first vertex
     uint32_t vertex_count, triangle_count;
- uint32_t lattice_triangle_count; // these come first; the rest are the closed shells of thin formations
+    uint32_t lattice_triangle_count; // these come first; the rest are the closed shells of thin formations
     VfrPage page;
     uint32_t first_vertex, first_index; // within the page
     uint64_t hash;                      // of the geometry: the same on every machine
@@ -244,8 +244,9 @@ typedef struct {
     uint32_t size;
     // The threads to start, or the most jobs to submit at once. With 0, work is done only in vfr_stream_work.
     uint32_t workers;
-    VfrJobSystem jobs;    // zeroed for the stream's own threads
-    size_t memory_budget; // bytes of meshes; a view is made coarser if it would need more than half
+    VfrJobSystem jobs;       // zeroed for the stream's own threads
+    size_t memory_budget;    // bytes of meshes; a view is made coarser if it would need more than half
+    bool refuses_to_coarsen; // such a view is an error instead
 } VfrStreamDefinition;
 
 VFR_API VfrStreamDefinition vfr_default_stream(void);
@@ -272,8 +273,8 @@ VFR_API bool vfr_viewer_add(VfrStream *stream, const VfrViewer *viewer, VfrViewe
 VFR_API bool vfr_viewer_update(VfrStream *stream, VfrViewerId id, const VfrViewer *viewer, VfrError *error);
 VFR_API bool vfr_viewer_remove(VfrStream *stream, VfrViewerId id, VfrError *error);
 
-// Apply all of it between two frames, removals first, and the view is never seen with a crack or a hole. Its arrays are valid
-// until the next poll.
+// Apply all of it between two frames, removals first, and the view is never seen with a crack or a hole. Its
+// arrays are valid until the next poll.
 typedef struct {
     const VfrTileId *removed;
     const VfrTile *added;

@@ -39,7 +39,8 @@ static int chord_cost(VfrEdge a, VfrEdge b) {
 
 static void add_triangles(VfrCases *cases, unsigned code, VfrLoop *loop) {
     for (int to = 0; to < loop->count; to++)
-        for (int from = 0; from < to; from++) loop->costs[from][to] = chord_cost(loop->edges[from], loop->edges[to]);
+        for (int from = 0; from < to; from++)
+            loop->costs[from][to] = chord_cost(loop->edges[from], loop->edges[to]);
     vfr_fill_loop(loop);
     for (int i = 0; i < 3 * (loop->count - 2); i++) {
         VfrEdge edge = loop->edges[loop->triangles[i / 3][i % 3]];
@@ -53,8 +54,10 @@ static void add_triangles(VfrCases *cases, unsigned code, VfrLoop *loop) {
 static void list_edges(VfrEdge edges[12]) {
     for (int middle = 0, count = 0; middle < 27; middle++) {
         int low = 0, high = 0;
-        for (int k = 0, rest = middle; k < 3; k++, rest /= 3) low |= rest % 3 / 2 << k, high |= (rest % 3 + 1) / 2 << k;
-        if (__builtin_popcount((unsigned)(low ^ high)) == 1) edges[count++] = (VfrEdge)(low + high * VFR_MAX_CELL_CORNERS);
+        for (int k = 0, rest = middle; k < 3; k++, rest /= 3)
+            low |= rest % 3 / 2 << k, high |= (rest % 3 + 1) / 2 << k;
+        if (__builtin_popcount((unsigned)(low ^ high)) == 1)
+            edges[count++] = (VfrEdge)(low + high * VFR_MAX_CELL_CORNERS);
     }
 }
 

@@ -10,7 +10,8 @@ void vfr_trace_face(unsigned air, const uint8_t *ring, int count, VfrEdge succes
         int after = ring[(last + 1) % count], first = last;
         if (!(air >> ring[last] & 1) || air >> after & 1) continue;
         while (air >> ring[(first + count - 1) % count] & 1) first = (first + count - 1) % count;
-        successors[edge_between(ring[last], after)] = edge_between(ring[first], ring[(first + count - 1) % count]);
+        successors[edge_between(ring[last], after)] =
+            edge_between(ring[first], ring[(first + count - 1) % count]);
     }
 }
 
@@ -27,7 +28,8 @@ static int list_triangles(VfrLoop *loop, uint8_t apexes[][VFR_MAX_LOOP], int fro
     if (to - from < 2) return count;
     uint8_t *corners = loop->triangles[count];
     corners[0] = (uint8_t)from, corners[1] = apexes[from][to], corners[2] = (uint8_t)to;
-    return list_triangles(loop, apexes, corners[1], to, list_triangles(loop, apexes, from, corners[1], count + 1));
+    return list_triangles(loop, apexes, corners[1], to,
+                          list_triangles(loop, apexes, from, corners[1], count + 1));
 }
 
 void vfr_fill_loop(VfrLoop *loop) {

@@ -1,6 +1,6 @@
-// The one rule from which every cell's triangles follow, a cube's and a seam's alike: walking round a face, the
-// contour cuts off each run of air corners by itself. Two cells that share a face therefore agree on it, and thin
-// rock stays joined. The contours link into loops, which are filled with triangles.
+// The one rule from which every cell's triangles follow, a cube's and a seam's alike: walking round a face,
+// the contour cuts off each run of air corners by itself. Two cells that share a face therefore agree on it,
+// and thin rock stays joined. The contours link into loops, which are filled with triangles.
 #ifndef VFR_MESH_CONTOUR_H
 #define VFR_MESH_CONTOUR_H
 
@@ -20,8 +20,8 @@ static inline int vfr_high_corner(VfrEdge edge) {
     return edge / VFR_MAX_CELL_CORNERS;
 }
 
-// `ring` lists a face's corners counter-clockwise seen from outside the cell, and `air` has a bit for each corner
-// of the cell. Sets the successor of the crossed edges at which this face's contours start.
+// `ring` lists a face's corners counter-clockwise seen from outside the cell, and `air` has a bit for each
+// corner of the cell. Sets the successor of the crossed edges at which this face's contours start.
 void vfr_trace_face(unsigned air, const uint8_t *ring, int count, VfrEdge successors[VFR_EDGE_NAMES]);
 
 typedef struct {

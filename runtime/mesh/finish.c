@@ -83,7 +83,8 @@ static void paint_all(VfrMesher *mesher, const Canvas *canvas, const VfrBox *box
         uint32_t index = sampler->found.items[i];
         if (features[index].role == VFR_TINT
                 ? features[index].material == VFR_HOST_ROCK
-                : sampler->world->is_reference || vfr_judge_feature(sampler, index, box, mesh->cell) != VFR_OUTSIDE)
+                : sampler->world->is_reference ||
+                      vfr_judge_feature(sampler, index, box, mesh->cell) != VFR_OUTSIDE)
             paint(mesher, canvas, index, VFR_HOST_ROCK);
     }
     for (size_t i = 0; i < mesh->vertex_count; i++) canvas->targets[i] = canvas->surfaces[i].material;
@@ -138,6 +139,6 @@ bool VFR_VARIANT(vfr_finish_tile)(VfrMesher *mesher, VfrTileBuffer *buffer) {
     VfrTileMesh *mesh = &buffer->mesh;
     if (!mesh->vertex_count) return true;
     vfr_point_mesh_at_buffer(buffer);
-buffer->hash = vfr_hash_tile(mesh);
+    buffer->hash = vfr_hash_tile(mesh);
     return paint_tile(mesher, buffer);
 }

@@ -44,12 +44,14 @@ void vfr_tile_buffer_free(VfrTileBuffer *buffer, const VfrAllocator *allocator) 
 
 size_t vfr_mesher_size(const VfrMesher *mesher) {
     return sizeof *mesher + mesher->sampler->world->scratch_size + VFR_ARRAY_BYTES(mesher->members) +
-           VFR_ARRAY_BYTES(mesher->words) + VFR_ARRAY_BYTES(mesher->values) + VFR_ARRAY_BYTES(mesher->canvas_floats) +
-           VFR_ARRAY_BYTES(mesher->canvas_numbers) + VFR_ARRAY_BYTES(mesher->air_starts);
+           VFR_ARRAY_BYTES(mesher->words) + VFR_ARRAY_BYTES(mesher->values) +
+           VFR_ARRAY_BYTES(mesher->canvas_floats) + VFR_ARRAY_BYTES(mesher->canvas_numbers) +
+           VFR_ARRAY_BYTES(mesher->air_starts);
 }
 
 size_t vfr_tile_buffer_size(const VfrTileBuffer *buffer) {
-    return VFR_ARRAY_BYTES(buffer->vertices) + VFR_ARRAY_BYTES(buffer->surfaces) + VFR_ARRAY_BYTES(buffer->indices);
+    return VFR_ARRAY_BYTES(buffer->vertices) + VFR_ARRAY_BYTES(buffer->surfaces) +
+           VFR_ARRAY_BYTES(buffer->indices);
 }
 
 static int clamp_to_tile(double sample) {
@@ -81,7 +83,7 @@ VfrBox vfr_meshed_bounds(const VfrLayout *layout) {
 
 bool vfr_tile_lattice(const VfrWorld *world, VfrTileKey key, VfrTileLattice *lattice) {
     VfrBox bounds = vfr_meshed_bounds(&world->layout);
- return lattice_within(world, key, &bounds, lattice);
+    return lattice_within(world, key, &bounds, lattice);
 }
 
 static void set_lattice(VfrMesher *mesher, const VfrTileLattice *lattice) {
@@ -154,13 +156,13 @@ static bool too_crowded(const VfrSampler *sampler, const VfrBox *box, VfrError *
 
 // Meshes the features that were found.
 static bool mesh_found(VfrMesher *mesher, const VfrTileLattice *lattice, VfrTileBuffer *buffer,
-                         VfrError *error) {
+                       VfrError *error) {
     VfrSampler *sampler = mesher->sampler;
     if (sampler->found.count > VFR_MAX_OVERLAP) return too_crowded(sampler, &lattice->box, error);
     mesher->starts_as_air = vfr_cull_features(sampler, &lattice->box, lattice->cell);
     set_lattice(mesher, lattice);
- mesher->members.count = 0;
- VfrInstructionSet set = sampler->world->instruction_set;
+    mesher->members.count = 0;
+    VfrInstructionSet set = sampler->world->instruction_set;
     return !sampler->found.count ||
            (make_members(mesher) && VFR_PICK_VARIANT(vfr_find_signs, set)(mesher, buffer) &&
             VFR_PICK_VARIANT(vfr_place_vertices, set)(mesher, buffer) &&
@@ -168,7 +170,8 @@ static bool mesh_found(VfrMesher *mesher, const VfrTileLattice *lattice, VfrTile
            VFR_FAIL_MEMORY(error);
 }
 
-bool vfr_mesh_lattice(VfrMesher *mesher, VfrTileKey key, VfrTileBuffer *buffer, bool *starts_as_air, VfrError *error) {
+bool vfr_mesh_lattice(VfrMesher *mesher, VfrTileKey key, VfrTileBuffer *buffer, bool *starts_as_air,
+                      VfrError *error) {
     VfrSampler *sampler = mesher->sampler;
     VfrTileLattice lattice;
     mesher->has_cells = vfr_tile_lattice(sampler->world, key, &lattice);
@@ -193,7 +196,8 @@ bool vfr_mesh_finish(VfrMesher *mesher, VfrTileBuffer *buffer, VfrError *error) 
 
 bool vfr_mesh_tile(VfrMesher *mesher, VfrTileKey key, VfrTileBuffer *buffer, VfrError *error) {
     bool starts_as_air;
-    return vfr_mesh_lattice(mesher, key, buffer, &starts_as_air, error) && vfr_mesh_finish(mesher, buffer, error);
+    return vfr_mesh_lattice(mesher, key, buffer, &starts_as_air, error) &&
+           vfr_mesh_finish(mesher, buffer, error);
 }
 
 bool vfr_mesh_unplugged(VfrMesher *mesher, VfrTileKey key, const VfrBox *box, VfrTileBuffer *buffer,
@@ -212,6 +216,6 @@ bool vfr_mesh_unplugged(VfrMesher *mesher, VfrTileKey key, const VfrBox *box, Vf
     if (!vfr_find_features(sampler, &lattice.box, 1 << VFR_SOLID)) return VFR_FAIL_MEMORY(error);
     vfr_drop_stage(sampler, VFR_STAGE_OF_PLUGS);
     if (!mesh_found(mesher, &lattice, buffer, error)) return false;
- vfr_point_mesh_at_buffer(buffer);
+    vfr_point_mesh_at_buffer(buffer);
     return true;
 }

@@ -42,9 +42,10 @@ void vfr_mesher_set_part(VfrMesher *mesher, VfrPart part);
 // floating-point mode.
 bool vfr_mesh_tile(VfrMesher *mesher, VfrTileKey key, VfrTileBuffer *buffer, VfrError *error);
 
-// The same in two halves, so that a tile can be judged by its lattice before the rest is paid for. The first leaves
-// the solids that it used in the sampler, and sets `starts_as_air` for where none of them is.
-bool vfr_mesh_lattice(VfrMesher *mesher, VfrTileKey key, VfrTileBuffer *buffer, bool *starts_as_air, VfrError *error);
+// The same in two halves, so that a tile can be judged by its lattice before the rest is paid for. The first
+// leaves the solids that it used in the sampler, and sets `starts_as_air` for where none of them is.
+bool vfr_mesh_lattice(VfrMesher *mesher, VfrTileKey key, VfrTileBuffer *buffer, bool *starts_as_air,
+                      VfrError *error);
 bool vfr_mesh_finish(VfrMesher *mesher, VfrTileBuffer *buffer, VfrError *error);
 
 // The collision mesh in those of a tile's cells that touch a box, once the plugs are dug out. It has no

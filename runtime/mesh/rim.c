@@ -6,7 +6,8 @@
 
 bool vfr_mesher_is_air(const VfrMesher *mesher) {
     const int *first = mesher->lattice.first;
-    return mesher->members.count ? mesher->air[first[1] + first[2] * ROW] >> first[0] & 1 : mesher->starts_as_air;
+    return mesher->members.count ? mesher->air[first[1] + first[2] * ROW] >> first[0] & 1
+                                 : mesher->starts_as_air;
 }
 
 void vfr_mesher_rim(const VfrMesher *mesher, VfrRim *rim) {
@@ -17,7 +18,8 @@ void vfr_mesher_rim(const VfrMesher *mesher, VfrRim *rim) {
     for (int v = 0; v < SAMPLES; v++) {
         const uint64_t *row = mesher->air + v * ROW;
         uint64_t low = 0, high = 0;
-        for (int y = 0; y < SAMPLES; y++) low |= (row[y] & 1) << y, high |= (row[y] >> VFR_TILE_CELLS & 1) << y;
+        for (int y = 0; y < SAMPLES; y++)
+            low |= (row[y] & 1) << y, high |= (row[y] >> VFR_TILE_CELLS & 1) << y;
         rim->air[0][v] = low;
         rim->air[1][v] = high;
         rim->air[2][v] = row[0];

@@ -16,7 +16,8 @@ typedef struct {
     uint64_t air[VFR_FACES][VFR_TILE_CELLS + 1]; // bit u of word v
 } VfrRim;
 
-// These tell of the tile that vfr_mesh_lattice has just made. The second is for one with no lattice triangles.
+// These tell of the tile that vfr_mesh_lattice has just made. The second is for one with no lattice
+// triangles.
 void vfr_mesher_rim(const VfrMesher *mesher, VfrRim *rim);
 bool vfr_mesher_is_air(const VfrMesher *mesher);
 

@@ -45,7 +45,7 @@ struct VfrMesher {
     VfrPart part;
     VfrTileLattice lattice;
     bool has_cells;
- bool starts_as_air; // where no member is
+    bool starts_as_air; // where no member is
     VFR_ARRAY(Member) members;
     VFR_ARRAY(uint64_t) words; // the members' planes
     VFR_ARRAY(float) values;   // the members'

@@ -119,7 +119,7 @@ bool vfr_add_thin_shapes(VfrMesher *mesher, VfrTileBuffer *buffer) {
     VfrBox near = vfr_box_grown(&mesher->lattice.box, mesher->lattice.cell);
     if (!vfr_find_features(sampler, &near, 1 << VFR_THIN)) return false;
     vfr_sort_found(sampler);
- int level = VFR_MAX(buffer->mesh.key.level, 0);
+    int level = VFR_MAX(buffer->mesh.key.level, 0);
     for (size_t i = 0; i < sampler->found.count; i++) {
         VfrFeature feature = *vfr_feature(sampler, sampler->found.items[i]);
         if (!holds_anchor(mesher, &feature) ||
@@ -128,6 +128,6 @@ bool vfr_add_thin_shapes(VfrMesher *mesher, VfrTileBuffer *buffer) {
         feature.sides = (uint16_t)VFR_MAX(feature.sides * 2 / (2 + level), 3);
         feature.rings = (uint16_t)VFR_MAX(feature.rings * 2 / (2 + level), 1);
         if (!add_thin_shape(mesher, &feature, buffer)) return false;
-}
+    }
     return true;
 }

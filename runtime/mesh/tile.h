@@ -18,7 +18,8 @@ typedef struct {
     const VfrSurface *surfaces; // one for each vertex
     const uint32_t *indices;
     size_t vertex_count, triangle_count;
-    size_t lattice_vertex_count, lattice_triangle_count; // these come first; the rest are closed shells of thin shapes
+    size_t lattice_vertex_count,
+        lattice_triangle_count; // these come first; the rest are closed shells of thin shapes
 } VfrTileMesh;
 
 // A vertex's coordinate in metres. The sum is exact, so tiles that share a vertex agree to the bit.

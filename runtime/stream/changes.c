@@ -5,7 +5,8 @@
 void vfr_changes_release(VfrPages *pages, VfrChange *first) {
     for (VfrChange *change = first, *next; change; change = next) {
         next = change->next;
-        for (size_t i = 0; i < change->transaction.removed_count; i++) vfr_drop_tile(pages, change->released[i]);
+        for (size_t i = 0; i < change->transaction.removed_count; i++)
+            vfr_drop_tile(pages, change->released[i]);
         vfr_free(&pages->allocator, change);
     }
 }
@@ -19,7 +20,8 @@ void vfr_changes_end(VfrChanges *changes) {
 // A tile that is made again often comes out the same, and the host need not hear of that.
 static bool look_alike(const VfrStoredTile *a, const VfrStoredTile *b) {
     return a == b || (a && b && a->hash == b->hash &&
-                      !memcmp(a->patch.mesh.surfaces, b->patch.mesh.surfaces, a->patch.mesh.vertex_count * sizeof(VfrSurface)));
+                      !memcmp(a->patch.mesh.surfaces, b->patch.mesh.surfaces,
+                              a->patch.mesh.vertex_count * sizeof(VfrSurface)));
 }
 
 bool vfr_changes_show(VfrChanges *changes, VfrNode *node, VfrStoredTile *tile, VfrLayer layer) {
@@ -50,12 +52,25 @@ static void count_tile(VfrCounters *totals, const VfrStoredTile *tile, VfrLayer 
 static VfrTile show(VfrChanges *changes, const VfrSwap *swap) {
     const VfrStoredTile *tile = swap->node->shown = vfr_hold_tile(swap->tile);
     const VfrTileMesh *mesh = &tile->patch.mesh;
-    VfrTileId id = changes->free_ids.count ? changes->free_ids.items[--changes->free_ids.count] : (VfrTileId){changes->id_count++, 0};
+    VfrTileId id = changes->free_ids.count ? changes->free_ids.items[--changes->free_ids.count]
+                                           : (VfrTileId){changes->id_count++, 0};
     id.generation = id.generation % UINT32_MAX + 1;
     count_tile(&changes->totals, tile, swap->layer, 1);
-    return (VfrTile){swap->node->id = id, swap->layer, mesh->key, mesh->cell, tile->bounds, mesh->vertices, mesh->surfaces, mesh->indices,
-                     (uint32_t)mesh->vertex_count, (uint32_t)mesh->triangle_count, (uint32_t)mesh->lattice_triangle_count,
-                     tile->range.page, tile->range.first_vertex, tile->range.first_index, tile->hash};
+    return (VfrTile){swap->node->id = id,
+                     swap->layer,
+                     mesh->key,
+                     mesh->cell,
+                     tile->bounds,
+                     mesh->vertices,
+                     mesh->surfaces,
+                     mesh->indices,
+                     (uint32_t)mesh->vertex_count,
+                     (uint32_t)mesh->triangle_count,
+                     (uint32_t)mesh->lattice_triangle_count,
+                     tile->range.page,
+                     tile->range.first_vertex,
+                     tile->range.first_index,
+                     tile->hash};
 }
 
 bool vfr_changes_commit(VfrChanges *changes) {
@@ -64,9 +79,12 @@ bool vfr_changes_commit(VfrChanges *changes) {
     size_t count = changes->swaps.count, adding = 0, removing = 0;
     if (!count) return true;
     changes->swaps.count = 0;
-    for (size_t i = 0; i < count; i++) adding += swaps[i].tile != NULL, removing += swaps[i].node->shown != NULL;
+    for (size_t i = 0; i < count; i++)
+        adding += swaps[i].tile != NULL, removing += swaps[i].node->shown != NULL;
     if (!VFR_RESERVE(allocator, changes->free_ids, changes->id_count + adding)) return false;
-    VfrChange *change = vfr_allocate(allocator, 1, sizeof *change + adding * sizeof(VfrTile) + removing * (sizeof(VfrTileId) + sizeof(VfrStoredTile *)));
+    VfrChange *change = vfr_allocate(allocator, 1,
+                                     sizeof *change + adding * sizeof(VfrTile) +
+                                         removing * (sizeof(VfrTileId) + sizeof(VfrStoredTile *)));
     if (!change) return false;
     VfrTile *added = (VfrTile *)(change + 1);
     VfrTileId *removed = (VfrTileId *)(added + adding);

@@ -29,8 +29,8 @@ typedef struct {
 
 void vfr_changes_end(VfrChanges *changes);
 
-// Notes that a node is to show a tile, or with NULL nothing. If memory runs out, these two are false and forget what
-// was noted.
+// Notes that a node is to show a tile, or with NULL nothing. If memory runs out, these two are false and
+// forget what was noted.
 bool vfr_changes_show(VfrChanges *changes, VfrNode *node, VfrStoredTile *tile, VfrLayer layer);
 bool vfr_changes_commit(VfrChanges *changes);
 

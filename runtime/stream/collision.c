@@ -19,10 +19,13 @@ static double nearness(const VfrPlanner *planner, const VfrBox *box, double *dis
 static bool visit(VfrPlanner *planner, VfrNode *node) {
     VfrOctree *tree = &planner->trees[VFR_LAYER_COLLISION];
     VfrBox box = vfr_node_box(planner, node);
-    double distance, share = vfr_is_within_bounds(planner, &box) ? nearness(planner, &box, &distance) : INFINITY;
+    double distance,
+        share = vfr_is_within_bounds(planner, &box) ? nearness(planner, &box, &distance) : INFINITY;
     if (node->key.level == 0) {
         if (share > RETAINED) vfr_node_forget_mesh(tree, node);
-        if (share < 1 && !node->is_meshed && !node->is_busy && !vfr_request(planner, node, VFR_JOB_COLLISION, distance)) return false;
+        if (share < 1 && !node->is_meshed && !node->is_busy &&
+            !vfr_request(planner, node, VFR_JOB_COLLISION, distance))
+            return false;
         return vfr_changes_show(&planner->changes, node, node->made, VFR_LAYER_COLLISION);
     }
     if (share < 1 && !vfr_octree_branch(tree, node)) return false;
@@ -36,7 +39,8 @@ static void prune(VfrPlanner *planner, VfrNode *node) {
     for (int i = 0; i < 8; i++) prune(planner, &node->children[i]);
     VfrBox box = vfr_node_box(planner, node);
     double distance;
-    if (nearness(planner, &box, &distance) > RETAINED) vfr_octree_prune(&planner->trees[VFR_LAYER_COLLISION], node);
+    if (nearness(planner, &box, &distance) > RETAINED)
+        vfr_octree_prune(&planner->trees[VFR_LAYER_COLLISION], node);
 }
 
 bool vfr_plan_collision(VfrPlanner *planner) {

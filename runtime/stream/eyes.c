@@ -1,7 +1,7 @@
 #include "runtime/stream/eyes.h"
 
-#define GRID 0.5           // metres; a rounded position is less than this from the true one
-#define LOOK_AHEAD 0.5     // seconds
+#define GRID 0.5            // metres; a rounded position is less than this from the true one
+#define LOOK_AHEAD 0.5      // seconds
 #define LEAST_LEAD_LIMIT 16 // metres
 
 static double rounded(double coordinate) {

@@ -1,5 +1,5 @@
-// Viewers as the planner sees them. Their positions are rounded, so that one who fidgets costs nothing, and what they
-// are shown still depends only on where they are.
+// Viewers as the planner sees them. Their positions are rounded, so that one who fidgets costs nothing, and
+// what they are shown still depends only on where they are.
 #ifndef VFR_STREAM_EYES_H
 #define VFR_STREAM_EYES_H
 

@@ -4,7 +4,8 @@
 
 VfrPatch vfr_source_patch(const VfrSource *source, double cell) {
     if (source->tile) return source->tile->patch;
-    return (VfrPatch){.mesh = {.key = source->key, .cell = ldexp(cell, source->key.level)}, .is_air = source->is_air};
+    return (VfrPatch){.mesh = {.key = source->key, .cell = ldexp(cell, source->key.level)},
+                      .is_air = source->is_air};
 }
 
 VfrJob *vfr_merge_jobs(VfrJob *heap, VfrJob *other) {
@@ -44,7 +45,8 @@ void vfr_bench_destroy(VfrBench *bench, const VfrAllocator *allocator) {
 }
 
 size_t vfr_bench_size(const VfrBench *bench) {
-    return vfr_mesher_size(bench->mesher) + vfr_tile_buffer_size(&bench->buffer) + vfr_tile_buffer_size(&bench->sewing.buffer);
+    return vfr_mesher_size(bench->mesher) + vfr_tile_buffer_size(&bench->buffer) +
+           vfr_tile_buffer_size(&bench->sewing.buffer);
 }
 
 static bool sew(VfrJob *job, const VfrWorld *world, VfrBench *bench, VfrPages *pages, VfrError *error) {
@@ -72,7 +74,8 @@ static bool finish(VfrJob *job, VfrBench *bench, VfrPages *pages, VfrError *erro
     job->is_meshed = true;
     if (!vfr_mesh_finish(bench->mesher, buffer, error)) return false;
     VfrPatch patch = {buffer->mesh, .rim = has_lattice ? &rim : NULL, .is_air = job->is_air};
-    return !buffer->mesh.triangle_count || (job->result = vfr_store_tile(pages, &patch, buffer->hash, 0)) || VFR_FAIL_MEMORY(error);
+    return !buffer->mesh.triangle_count || (job->result = vfr_store_tile(pages, &patch, buffer->hash, 0)) ||
+           VFR_FAIL_MEMORY(error);
 }
 
 static bool mesh(VfrJob *job, VfrBench *bench, VfrPages *pages, VfrError *error) {
@@ -84,7 +87,8 @@ static bool mesh(VfrJob *job, VfrBench *bench, VfrPages *pages, VfrError *error)
         job->error = INFINITY;
         return measures && job->own.key.level > 0 && error->status == VFR_ERROR_LIMIT;
     }
-    if (measures && !vfr_measure_error(sampler, &bench->buffer, starts_as_air, &job->error)) return VFR_FAIL_MEMORY(error);
+    if (measures && !vfr_measure_error(sampler, &bench->buffer, starts_as_air, &job->error))
+        return VFR_FAIL_MEMORY(error);
     return (measures && job->error > job->tolerance) || finish(job, bench, pages, error);
 }
 

@@ -1,5 +1,5 @@
-// The work that the planner hands to the workers. A job carries all that it needs and all that it finds, so a worker
-// never looks at a tree.
+// The work that the planner hands to the workers. A job carries all that it needs and all that it finds, so a
+// worker never looks at a tree.
 #ifndef VFR_STREAM_JOBS_H
 #define VFR_STREAM_JOBS_H
 
@@ -24,8 +24,8 @@ typedef struct VfrJob {
     VfrJobKind kind;
     VfrNode *node;
     VfrSource own, coarser[VFR_FACES];
-    unsigned seams;           // a bit for each of `coarser` to sew to
-    float tolerance, distance; // at the nearest viewer; the job with the least distance goes first
+    unsigned seams;              // a bit for each of `coarser` to sew to
+    float tolerance, distance;   // at the nearest viewer; the job with the least distance goes first
     struct VfrJob *left, *right; // in a heap; in a list, `right` is the next
 
     bool is_done; // or else it was cancelled, or failed

@@ -4,7 +4,8 @@
 
 #include "runtime/stream/stored.h"
 
-// A *cut* is a set of leaves that cover what is in range, once. There are two: the one being made, and the host's.
+// A *cut* is a set of leaves that cover what is in range, once. There are two: the one being made, and the
+// host's.
 typedef enum { VFR_CUT_TARGET, VFR_CUT_SHOWN } VfrCut;
 typedef enum { VFR_NODE_OUT, VFR_NODE_LEAF, VFR_NODE_SPLIT } VfrNodeRole;
 

@@ -1,5 +1,5 @@
-// The memory that hosts read meshes from: a few large pages, given out in runs of blocks. A block has room for
-// vertices and indices in the proportion that meshes have. Any thread may use the pages.
+// The memory that hosts read meshes from: a few large pages, given out in runs of blocks. A block has room
+// for vertices and indices in the proportion that meshes have. Any thread may use the pages.
 #ifndef VFR_STREAM_PAGES_H
 #define VFR_STREAM_PAGES_H
 

@@ -7,8 +7,15 @@
 #define COARSENING_STEP 1.25
 #define MOST_COARSENING 1e4
 
-void vfr_planner_start(VfrPlanner *planner, const VfrWorld *home, VfrPages *pages, size_t budget) {
-    *planner = (VfrPlanner){home, vfr_meshed_bounds(&home->layout), pages, budget, .changes.pages = pages, .coarsening = 1};
+void vfr_planner_start(VfrPlanner *planner, const VfrWorld *home, VfrPages *pages,
+                       const VfrStreamDefinition *settings) {
+    *planner = (VfrPlanner){home,
+                            vfr_meshed_bounds(&home->layout),
+                            pages,
+                            settings->memory_budget,
+                            settings->refuses_to_coarsen,
+                            .changes.pages = pages,
+                            .coarsening = 1};
     for (int layer = 0; layer < VFR_LAYERS; layer++) vfr_octree_start(&planner->trees[layer], pages);
 }
 
@@ -49,12 +56,14 @@ void vfr_planner_fail(VfrPlanner *planner, const VfrError *error) {
 }
 
 static void check_memory(VfrPlanner *planner, bool has_sufficed) {
-    if (!has_sufficed) vfr_planner_fail(planner, &(VfrError){.status = VFR_ERROR_MEMORY, .message = "out of memory"});
+    if (!has_sufficed)
+        vfr_planner_fail(planner, &(VfrError){.status = VFR_ERROR_MEMORY, .message = "out of memory"});
 }
 
 static void record(VfrPlanner *planner, const VfrJob *job) {
     VfrNode *node = job->node;
-    if (job->kind == VFR_JOB_MEASURE) node->is_measured = true, node->error = job->error, node->sight = job->sight;
+    if (job->kind == VFR_JOB_MEASURE)
+        node->is_measured = true, node->error = job->error, node->sight = job->sight;
     if (!job->is_meshed) return;
     vfr_drop_tile(planner->pages, node->made);
     node->made = vfr_hold_tile(job->result);
@@ -66,10 +75,14 @@ void vfr_planner_take(VfrPlanner *planner, VfrJob *job) {
     job->node->is_busy = false;
     planner->busy[layer_of(job->kind)]--;
     if (job->is_done) record(planner, job);
-    if (job->kind == VFR_JOB_COLLISION)
-        planner->is_collision_due |= !job->is_done || job->result;
-    else if (planner->state == VFR_ROUND_REFINING)
+    if (job->kind == VFR_JOB_COLLISION) {
+        // The viewers may have moved on meanwhile.
+        planner->is_collision_due |= !job->is_done || !planner->busy[VFR_LAYER_COLLISION];
+        check_memory(planner,
+                     vfr_changes_show(&planner->changes, job->node, job->node->made, VFR_LAYER_COLLISION));
+    } else if (planner->state == VFR_ROUND_REFINING) {
         check_memory(planner, vfr_refine(planner, job->node));
+    }
     vfr_drop_tile(planner->pages, job->result);
     vfr_drop_tile(planner->pages, job->own.tile);
     for (int face = 0; face < VFR_FACES; face++) vfr_drop_tile(planner->pages, job->coarser[face].tile);
@@ -77,14 +90,18 @@ void vfr_planner_take(VfrPlanner *planner, VfrJob *job) {
 }
 
 static double moved(const VfrEyes *before, size_t index, const VfrEye *eye) {
-    return index < before->count ? vfr_distance_to_box(before->items[index].at, &VFR_POINT_BOX(eye->at)) : INFINITY;
+    return index < before->count ? vfr_distance_to_box(before->items[index].at, &VFR_POINT_BOX(eye->at))
+                                 : INFINITY;
 }
 
-// A round that follows an abandoned one is let finish while it is of any use, so that a fast viewer is not starved.
+// A round that follows an abandoned one is let finish while it is of any use, so that a fast viewer is not
+// starved.
 static bool is_round_outdated(const VfrPlanner *planner) {
     for (size_t i = 0; i < planner->round_eyes.count; i++) {
         const VfrEye *then = &planner->round_eyes.items[i], *now = &planner->eyes.items[i];
-        if (then->radius > 0 && (now->load_radius == 0 || moved(&planner->round_eyes, i, now) > (planner->was_abandoned ? 2 * then->radius : JUMP)))
+        if (then->radius > 0 &&
+            (now->load_radius == 0 ||
+             moved(&planner->round_eyes, i, now) > (planner->was_abandoned ? 2 * then->radius : JUMP)))
             return true;
     }
     return false;
@@ -95,7 +112,9 @@ static bool start_round(VfrPlanner *planner) {
     planner->is_view_due = false;
     for (size_t i = 0; i < planner->round_eyes.count; i++) {
         VfrEye *eye = &planner->round_eyes.items[i];
-        double covered = i < planner->shown_eyes.count ? planner->shown_eyes.items[i].radius - moved(&planner->shown_eyes, i, eye) : 0;
+        double covered = i < planner->shown_eyes.count
+                             ? planner->shown_eyes.items[i].radius - moved(&planner->shown_eyes, i, eye)
+                             : 0;
         eye->radius = VFR_MAX(FIRST_RADIUS, RADIUS_GROWTH * covered);
         if (2 * eye->radius >= eye->load_radius) eye->radius = eye->load_radius;
         planner->is_view_due |= eye->radius < eye->load_radius;
@@ -109,7 +128,9 @@ static void keep_to_budget(VfrPlanner *planner) {
     if (planner->state != VFR_ROUND_REFINING || planner->target_bytes <= planner->budget / 2) return;
     if (planner->refuses_to_coarsen || planner->coarsening > MOST_COARSENING) {
         VfrError error;
-        vfr_error_set(&error, VFR_ERROR_LIMIT, "this view needs more than %zu MB; allow a larger error, or a shorter distance", planner->budget >> 21);
+        vfr_error_set(&error, VFR_ERROR_LIMIT,
+                      "this view needs more than %zu MB; allow a larger error, or a shorter distance",
+                      planner->budget >> 21);
         vfr_planner_fail(planner, &error);
         return;
     }
@@ -118,7 +139,8 @@ static void keep_to_budget(VfrPlanner *planner) {
 }
 
 static bool end_round(VfrPlanner *planner) {
-    if (!VFR_RESERVE(&planner->pages->allocator, planner->shown_eyes, planner->round_eyes.count) || !vfr_publish_view(planner))
+    if (!VFR_RESERVE(&planner->pages->allocator, planner->shown_eyes, planner->round_eyes.count) ||
+        !vfr_publish_view(planner))
         return false;
     vfr_copy_eyes(&planner->shown_eyes, &planner->round_eyes, &planner->pages->allocator);
     planner->state = VFR_ROUND_NONE;
@@ -126,7 +148,6 @@ static bool end_round(VfrPlanner *planner) {
     // The next round is finer if that will surely fit.
     if (planner->coarsening > 1 && !planner->is_view_due && planner->target_bytes < planner->budget / 8) {
         planner->coarsening = VFR_MAX(planner->coarsening / COARSENING_STEP, 1);
-        
     }
     return true;
 }
@@ -162,16 +183,18 @@ void vfr_planner_advance(VfrPlanner *planner) {
         planner->is_view_due = planner->is_collision_due = true;
         planner->has_new_eyes = false;
     }
+    check_memory(planner, vfr_changes_commit(&planner->changes));
     if (planner->is_collision_due && !planner->has_failed) {
         planner->is_collision_due = false;
         check_memory(planner, vfr_plan_collision(planner));
-        // These are passed on before time is spent on the view.
-        if ((planner->has_more_to_do = planner->new_jobs[VFR_LAYER_COLLISION] || planner->changes.first)) return;
     }
-    planner->has_more_to_do = false;
- while (step_view(planner)) continue;
+    // Collision is passed on before time is spent on the view.
+    planner->has_more_to_do = planner->new_jobs[VFR_LAYER_COLLISION] || planner->changes.first;
+    if (planner->has_more_to_do) return;
+    while (step_view(planner)) continue;
 }
 
 bool vfr_planner_is_settled(const VfrPlanner *planner) {
-    return planner->state == VFR_ROUND_NONE && !planner->is_view_due && !planner->is_collision_due && !planner->busy[VFR_LAYER_COLLISION];
+    return planner->state == VFR_ROUND_NONE && !planner->is_view_due && !planner->is_collision_due &&
+           !planner->busy[VFR_LAYER_COLLISION];
 }

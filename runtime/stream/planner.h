@@ -1,6 +1,7 @@
-// Decides what the workers make and when the host gets it. It runs on one thread at a time and takes no lock but the
-// pages'. It works in *rounds*: each takes the viewers as they are, makes a whole cut for them, and publishes it in one
-// transaction. So the host's view is always closed, and depends on nothing but the viewers.
+// Decides what the workers make and when the host gets it. It runs on one thread at a time and takes no lock
+// but the pages'. It works in *rounds*: each takes the viewers as they are, makes a whole cut for them, and
+// publishes it in one transaction. So the host's view is always closed, and depends on nothing but the
+// viewers.
 #ifndef VFR_STREAM_PLANNER_H
 #define VFR_STREAM_PLANNER_H
 
@@ -34,9 +35,9 @@ typedef struct {
 
     // What it tells the stream.
     VfrJob *new_jobs[VFR_LAYERS]; // heaps
-    bool wants_jobs_back; // those of the view that have not started
- bool has_more_to_do; // once its new jobs are passed on
-    bool has_failed; // and it starts nothing until this is cleared
+    bool wants_jobs_back;         // those of the view that have not started
+    bool has_more_to_do;          // once its new jobs are passed on
+    bool has_failed;              // and it starts nothing until this is cleared
     VfrError error;
 
     size_t busy[VFR_LAYERS]; // jobs that have not come back
@@ -49,7 +50,8 @@ typedef struct {
     double coarsening;
 } VfrPlanner;
 
-void vfr_planner_start(VfrPlanner *planner, const VfrWorld *home, VfrPages *pages, size_t budget);
+void vfr_planner_start(VfrPlanner *planner, const VfrWorld *home, VfrPages *pages,
+                       const VfrStreamDefinition *settings);
 void vfr_planner_end(VfrPlanner *planner);
 
 // Takes back and frees a job, done or not.

@@ -18,7 +18,8 @@ static inline VfrBox vfr_node_box(const VfrPlanner *planner, const VfrNode *node
 
 static inline bool vfr_is_within_bounds(const VfrPlanner *planner, const VfrBox *box) {
     bool overlaps = true;
-    for (int k = 0; k < 3; k++) overlaps &= box->low[k] < planner->bounds.high[k] && box->high[k] > planner->bounds.low[k];
+    for (int k = 0; k < 3; k++)
+        overlaps &= box->low[k] < planner->bounds.high[k] && box->high[k] > planner->bounds.low[k];
     return overlaps;
 }
 

@@ -1,4 +1,5 @@
-// The end of a round: seams where the target's levels meet, the transaction, and letting go of what is left over.
+// The end of a round: seams where the target's levels meet, the transaction, and letting go of what is left
+// over.
 #include "runtime/stream/planning.h"
 
 // A mesh that is no longer shown is kept while its tile's error, or its parent's, is this near the tolerance.
@@ -8,7 +9,8 @@
 static const VfrNode *leaf_across(VfrNode *node, int face, VfrCut cut) {
     VfrTileKey key = vfr_key_across(node->key, face);
     const VfrNode *other = vfr_node_above(node, key);
-    while (other->key.level > key.level && other->roles[cut] == VFR_NODE_SPLIT) other = vfr_child_toward(other, key);
+    while (other->key.level > key.level && other->roles[cut] == VFR_NODE_SPLIT)
+        other = vfr_child_toward(other, key);
     return other->key.level == key.level && other->roles[cut] == VFR_NODE_LEAF ? other : NULL;
 }
 
@@ -19,7 +21,8 @@ static bool request_seams_of(VfrPlanner *planner, VfrNode *leaf, const VfrNode *
         int face = 2 * axis + (leaf->key.position[axis] & 1);
         if (!coarser[face]) continue;
         VfrSource own = vfr_source_of(leaf), other = vfr_source_of(coarser[face]);
-        VfrPatch fine = vfr_source_patch(&own, home->layout.cell), coarse = vfr_source_patch(&other, home->layout.cell);
+        VfrPatch fine = vfr_source_patch(&own, home->layout.cell),
+                 coarse = vfr_source_patch(&other, home->layout.cell);
         seams |= (unsigned)vfr_needs_seam(home, &fine, face, &coarse) << face;
     }
     if (seams == (leaf->made ? leaf->made->seams : 0)) return true;
@@ -37,7 +40,8 @@ static bool request_seams_of(VfrPlanner *planner, VfrNode *leaf, const VfrNode *
 
 static bool request_seams_below(VfrPlanner *planner, VfrNode *node, VfrCut cut) {
     const VfrNode *coarser[VFR_FACES] = {NULL};
-    for (int face = 0; face < VFR_FACES && node->key.level < VFR_ROOT_LEVEL - 1; face++) coarser[face] = leaf_across(node, face, cut);
+    for (int face = 0; face < VFR_FACES && node->key.level < VFR_ROOT_LEVEL - 1; face++)
+        coarser[face] = leaf_across(node, face, cut);
     for (VfrNode *child = node->children; child < node->children + 8; child++)
         if ((child->roles[cut] == VFR_NODE_SPLIT && !request_seams_below(planner, child, cut)) ||
             (child->roles[cut] == VFR_NODE_LEAF && !request_seams_of(planner, child, coarser)))
@@ -52,18 +56,21 @@ bool vfr_request_seams(VfrPlanner *planner) {
 static bool show_target(VfrPlanner *planner, VfrNode *node) {
     for (int i = 0; node->children && i < 8; i++)
         if (!show_target(planner, &node->children[i])) return false;
-    return vfr_changes_show(&planner->changes, node, node->roles[VFR_CUT_TARGET] == VFR_NODE_LEAF ? node->made : NULL, VFR_LAYER_VIEW);
+    return vfr_changes_show(&planner->changes, node,
+                            node->roles[VFR_CUT_TARGET] == VFR_NODE_LEAF ? node->made : NULL, VFR_LAYER_VIEW);
 }
 
 static bool is_worth_keeping(const VfrPlanner *planner, const VfrNode *node) {
     VfrBox box = vfr_node_box(planner, node);
     bool is_retained = false;
     for (size_t i = 0; i < planner->round_eyes.count; i++)
-        is_retained |= vfr_eye_distance(&planner->round_eyes.items[i], &box) < planner->round_eyes.items[i].retain_radius;
+        is_retained |= vfr_eye_distance(&planner->round_eyes.items[i], &box) <
+                       planner->round_eyes.items[i].retain_radius;
     const VfrNode *above = node->parent;
     while (above->roles[VFR_CUT_TARGET] == VFR_NODE_OUT) above = above->parent;
     if (!is_retained) return false;
-    if (node->roles[VFR_CUT_TARGET] == VFR_NODE_SPLIT) return node->error < NEARLY * vfr_tolerance(planner, &box);
+    if (node->roles[VFR_CUT_TARGET] == VFR_NODE_SPLIT)
+        return node->error < NEARLY * vfr_tolerance(planner, &box);
     if (above->roles[VFR_CUT_TARGET] == VFR_NODE_SPLIT) return true; // it is only out of range
     box = vfr_node_box(planner, above);
     return above == node->parent && above->error * NEARLY > vfr_tolerance(planner, &box);
@@ -73,7 +80,8 @@ static void tidy(VfrPlanner *planner, VfrNode *node, bool has_room) {
     VfrOctree *tree = &planner->trees[VFR_LAYER_VIEW];
     uint8_t role = node->roles[VFR_CUT_SHOWN] = node->roles[VFR_CUT_TARGET];
     for (int i = 0; node->children && i < 8; i++) tidy(planner, &node->children[i], has_room);
-    if (node->made && role != VFR_NODE_LEAF && !(has_room && is_worth_keeping(planner, node))) vfr_node_forget_mesh(tree, node);
+    if (node->made && role != VFR_NODE_LEAF && !(has_room && is_worth_keeping(planner, node)))
+        vfr_node_forget_mesh(tree, node);
     if (role != VFR_NODE_SPLIT) vfr_octree_prune(tree, node);
 }
 

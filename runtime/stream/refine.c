@@ -1,5 +1,6 @@
-// Finds the target cut: the least one in which no leaf's error is past the tolerance where it lies, and neighbours
-// across a face are at most one level apart. Both rules only ever split, so the order of the jobs cannot matter.
+// Finds the target cut: the least one in which no leaf's error is past the tolerance where it lies, and
+// neighbours across a face are at most one level apart. Both rules only ever split, so the order of the jobs
+// cannot matter.
 #include "runtime/stream/planning.h"
 
 #include <float.h>
@@ -49,7 +50,8 @@ static bool split(VfrPlanner *planner, VfrNode *node);
 static bool balance(VfrPlanner *planner, VfrNode *node, int face) {
     VfrTileKey key = vfr_key_across(node->key, face);
     if (!is_in_range(planner, key)) return true;
-    for (VfrNode *above = vfr_node_above(node, key); above->key.level > key.level; above = vfr_child_toward(above, key))
+    for (VfrNode *above = vfr_node_above(node, key); above->key.level > key.level;
+         above = vfr_child_toward(above, key))
         if (!split(planner, above)) return false;
     return true;
 }
@@ -81,14 +83,16 @@ static bool look_at(VfrPlanner *planner, VfrNode *node) {
     Need need = need_of(planner, &box);
     bool can_split = node->key.level > 0 || box.high[0] - box.low[0] >= 2 * VFR_TILE_CELLS * FINEST_CELL;
     if (is_too_wide(planner, node, &box, &need) ||
-        (node->is_measured && can_split && (node->error > (float)need.tolerance || need.distance < node->sight)))
+        (node->is_measured && can_split &&
+         (node->error > (float)need.tolerance || need.distance < node->sight)))
         return split(planner, node);
     if (node->is_meshed && (node->is_measured || !can_split)) {
         node->is_counted = true;
         planner->target_bytes += bytes_of(node);
         return true;
     }
-    VfrJob *job = vfr_request(planner, node, node->is_measured || !can_split ? VFR_JOB_MESH : VFR_JOB_MEASURE, need.distance);
+    VfrJob *job = vfr_request(planner, node, node->is_measured || !can_split ? VFR_JOB_MESH : VFR_JOB_MEASURE,
+                              need.distance);
     if (job) job->tolerance = (float)VFR_MIN(need.tolerance, FLT_MAX);
     return job != NULL;
 }
@@ -106,7 +110,8 @@ bool vfr_refine(VfrPlanner *planner, VfrNode *node) {
 }
 
 static void clear_target(VfrNode *node) {
-    for (int i = 0; node->roles[VFR_CUT_TARGET] == VFR_NODE_SPLIT && i < 8; i++) clear_target(&node->children[i]);
+    for (int i = 0; node->roles[VFR_CUT_TARGET] == VFR_NODE_SPLIT && i < 8; i++)
+        clear_target(&node->children[i]);
     node->roles[VFR_CUT_TARGET] = VFR_NODE_OUT;
     node->is_counted = false;
 }

@@ -1,5 +1,5 @@
-// A finished tile, kept in the pages. It never changes, so jobs and the host read it freely. Only the planner counts
-// its holders.
+// A finished tile, kept in the pages. It never changes, so jobs and the host read it freely. Only the planner
+// counts its holders.
 #ifndef VFR_STREAM_STORED_H
 #define VFR_STREAM_STORED_H
 

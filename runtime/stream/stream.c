@@ -10,7 +10,8 @@ static bool can_plan(const VfrStream *stream) {
 }
 
 static bool has_work(const VfrStream *stream) {
-    return !stream->is_closing && (can_plan(stream) || stream->queues[VFR_LAYER_VIEW] || stream->queues[VFR_LAYER_COLLISION] || stream->parked);
+    return !stream->is_closing && (can_plan(stream) || stream->queues[VFR_LAYER_VIEW] ||
+                                   stream->queues[VFR_LAYER_COLLISION] || stream->parked);
 }
 
 static void give_back(VfrStream *stream, VfrJob *job) {
@@ -74,15 +75,18 @@ static void hear_planner(VfrStream *stream) {
     if (planner->has_failed && !stream->may_retry) stream->has_error = true, stream->error = planner->error;
     stream->is_settled = vfr_planner_is_settled(planner);
     stream->is_held_back = planner->is_held_back && planner->is_view_due;
-    stream->needs_planning |= planner->wants_jobs_back || planner->has_more_to_do || (stream->is_held_back && !stream->unpolled_views);
+    stream->needs_planning |= planner->wants_jobs_back || planner->has_more_to_do ||
+                              (stream->is_held_back && !stream->unpolled_views);
 
     VfrCounters *counters = &stream->counters;
     const VfrCounters *totals = &planner->changes.totals;
-    counters->tiles = totals->tiles, counters->triangles = totals->triangles, counters->vertices = totals->vertices;
+    counters->tiles = totals->tiles, counters->triangles = totals->triangles,
+    counters->vertices = totals->vertices;
     counters->hash = totals->hash, counters->collision_tiles = totals->collision_tiles;
     counters->queued = planner->busy[VFR_LAYER_VIEW] + planner->busy[VFR_LAYER_COLLISION];
-    counters->structure_bytes = (planner->trees[0].node_count + planner->trees[1].node_count) * sizeof(VfrNode) +
-                                (totals->tiles + totals->collision_tiles) * sizeof(VfrStoredTile);
+    counters->structure_bytes =
+        (planner->trees[0].node_count + planner->trees[1].node_count) * sizeof(VfrNode) +
+        (totals->tiles + totals->collision_tiles) * sizeof(VfrStoredTile);
     counters->coarsening = planner->coarsening;
 }
 
@@ -105,9 +109,12 @@ static void plan(VfrStream *stream) {
 
 typedef enum { JOB_DONE, JOB_LAID_OUT, JOB_PARKED, JOB_FAILED } Outcome;
 
-static Outcome run_in_district(VfrStream *stream, VfrJob *job, VfrBench *bench, bool may_wait, VfrError *error) {
+static Outcome run_in_district(VfrStream *stream, VfrJob *job, VfrBench *bench, bool may_wait,
+                               VfrError *error) {
     VfrLease lease = {.world = vfr_atlas_home(stream->atlas)};
-    if (job->kind != VFR_JOB_SEW && !vfr_atlas_lease_tile(stream->atlas, job->own.key, may_wait, &lease, error)) return JOB_FAILED;
+    if (job->kind != VFR_JOB_SEW &&
+        !vfr_atlas_lease_tile(stream->atlas, job->own.key, may_wait, &lease, error))
+        return JOB_FAILED;
     if (!lease.world) return JOB_PARKED;
     job->is_done = vfr_run_job(job, lease.world, bench, &stream->pages, error);
     Outcome outcome = !job->is_done ? JOB_FAILED : lease.is_new ? JOB_LAID_OUT : JOB_DONE;
@@ -133,7 +140,8 @@ static void run(VfrStream *stream, VfrJob *job, bool may_wait) {
         stream->idle_benches = bench;
     }
     stream->counters.tiles_made += job->result != NULL;
-    if (outcome == JOB_FAILED && !stream->has_job_failed) stream->has_job_failed = true, stream->job_error = error;
+    if (outcome == JOB_FAILED && !stream->has_job_failed)
+        stream->has_job_failed = true, stream->job_error = error;
     if (outcome == JOB_LAID_OUT || may_wait) unpark(stream);
     if (outcome == JOB_PARKED)
         stream->parked = vfr_merge_jobs(stream->parked, job);
@@ -178,7 +186,8 @@ static void serve_host(void *argument) {
 
 void vfr_stream_unlock(VfrStream *stream) {
     VfrJobSystem jobs = stream->settings.jobs;
-    bool is_wanted = has_work(stream), submits = is_wanted && jobs.submit && stream->submitted < stream->settings.workers;
+    bool is_wanted = has_work(stream),
+         submits = is_wanted && jobs.submit && stream->submitted < stream->settings.workers;
     stream->submitted += submits;
     vfr_unlock(&stream->lock);
     if (is_wanted) vfr_wake(&stream->lock);
@@ -192,7 +201,8 @@ VfrPollResult vfr_stream_take(VfrStream *stream, VfrTransaction *transaction, Vf
         stream->outbox = change->next;
         change->next = NULL;
         stream->unpolled_views -= change->changes_view;
-        stream->needs_planning |= stream->unpolled-- == MOST_UNPOLLED || (stream->is_held_back && !stream->unpolled_views);
+        stream->needs_planning |=
+            stream->unpolled-- == MOST_UNPOLLED || (stream->is_held_back && !stream->unpolled_views);
         *transaction = change->transaction;
         return VFR_POLL_CHANGED;
     }
@@ -202,7 +212,8 @@ VfrPollResult vfr_stream_take(VfrStream *stream, VfrTransaction *transaction, Vf
         stream->may_retry = stream->needs_planning = true;
         return VFR_POLL_FAILED;
     }
-    return stream->is_settled && !stream->needs_planning && !stream->is_planning ? VFR_POLL_SETTLED : VFR_POLL_WORKING;
+    return stream->is_settled && !stream->needs_planning && !stream->is_planning ? VFR_POLL_SETTLED
+                                                                                 : VFR_POLL_WORKING;
 }
 
 VfrStream *vfr_stream_open(VfrAtlas *atlas, const VfrStreamDefinition *settings, VfrError *error) {
@@ -217,12 +228,13 @@ VfrStream *vfr_stream_open(VfrAtlas *atlas, const VfrStreamDefinition *settings,
     vfr_lock_start(&stream->lock);
     vfr_pages_start(&stream->pages, &home->allocator);
     VfrFloatMode host_mode = vfr_float_mode_enter();
-    vfr_planner_start(&stream->planner, home, &stream->pages, settings->memory_budget);
+    vfr_planner_start(&stream->planner, home, &stream->pages, settings);
     vfr_float_mode_leave(host_mode);
     for (; stream->thread_count < threads; stream->thread_count++) {
         if (vfr_thread_start(&stream->threads[stream->thread_count], serve, stream)) continue;
         vfr_stream_close(stream);
-        return (void)VFR_FAIL(error, VFR_ERROR_SYSTEM, "the system refused to start %u threads", threads), NULL;
+        return (void)VFR_FAIL(error, VFR_ERROR_SYSTEM, "the system refused to start %u threads", threads),
+               NULL;
     }
     return stream;
 }
@@ -237,13 +249,15 @@ void vfr_stream_close(VfrStream *stream) {
     for (uint32_t i = 0; i < stream->thread_count; i++) vfr_thread_join(&stream->threads[i]);
 
     stream->planner.state = VFR_ROUND_ABANDONED;
-    for (int layer = 0; layer < VFR_LAYERS; layer++) take_heap(&stream->planner, recall(stream, (VfrLayer)layer));
+    for (int layer = 0; layer < VFR_LAYERS; layer++)
+        take_heap(&stream->planner, recall(stream, (VfrLayer)layer));
     take_list(&stream->planner, stream->returned);
     vfr_changes_release(&stream->pages, stream->outbox);
     vfr_changes_release(&stream->pages, stream->polled);
     vfr_changes_release(&stream->pages, stream->spent);
     vfr_planner_end(&stream->planner);
-    for (VfrBench *bench = stream->idle_benches, *next; bench; bench = next) next = bench->next, vfr_bench_destroy(bench, &allocator);
+    for (VfrBench *bench = stream->idle_benches, *next; bench; bench = next)
+        next = bench->next, vfr_bench_destroy(bench, &allocator);
     vfr_pages_end(&stream->pages);
     vfr_lock_end(&stream->lock);
     vfr_free(&allocator, stream->eyes.items);

@@ -1,5 +1,5 @@
-// Runs the planner and its jobs on the stream's threads, the host's jobs or the caller, and passes the transactions
-// to the host. Its one lock is only ever held for moments.
+// Runs the planner and its jobs on the stream's threads, the host's jobs or the caller, and passes the
+// transactions to the host. Its one lock is only ever held for moments.
 #ifndef VFR_STREAM_STREAM_H
 #define VFR_STREAM_STREAM_H
 
@@ -13,8 +13,8 @@ struct VfrStream {
     VfrPages pages;
     VfrPlanner planner; // whoever has set `is_planning` owns it
 
-    VfrLock lock; // guards the rest
-    VfrEyes eyes; // by the index of a viewer's id
+    VfrLock lock;                    // guards the rest
+    VfrEyes eyes;                    // by the index of a viewer's id
     VFR_ARRAY(uint32_t) generations; // odd while that viewer exists
     bool has_new_eyes, needs_planning, is_planning, is_settled, is_held_back, is_closing;
     VfrJob *queues[VFR_LAYERS]; // heaps

@@ -176,7 +176,7 @@ static bool lease_district(VfrAtlas *atlas, Address address, bool may_wait, VfrL
         vfr_wait(&atlas->lock);
     }
     lease->is_new = !district;
- if (!district && !(district = add_district(atlas, address, &lease->column, error))) return false;
+    if (!district && !(district = add_district(atlas, address, &lease->column, error))) return false;
     district->leases++;
     district->last_use = ++atlas->clock;
     lease->district = district;

@@ -26,15 +26,15 @@ typedef struct {
     VfrBox complete; // it has every feature that touches this, which is 32 cells wider each way
     VfrSampler *sampler;
     struct VfrDistrict *district;
- bool is_new; // it was laid out for this lease
+    bool is_new; // it was laid out for this lease
 } VfrLease;
 
 // Leases the near district that holds a point, with a sampler of it for this thread. It waits if another
 // thread is laying the district out.
 bool vfr_atlas_lease(VfrAtlas *atlas, const double point[3], VfrLease *lease, VfrError *error);
 
-// Leases the district that a tile is made from, with no sampler. Unless it may wait for another thread, it then
-// succeeds with no world. An endless cave has no tiles above VFR_DISTANT_DISTRICT_LEVEL.
+// Leases the district that a tile is made from, with no sampler. Unless it may wait for another thread, it
+// then succeeds with no world. An endless cave has no tiles above VFR_DISTANT_DISTRICT_LEVEL.
 bool vfr_atlas_lease_tile(VfrAtlas *atlas, VfrTileKey key, bool may_wait, VfrLease *lease, VfrError *error);
 
 void vfr_atlas_release(VfrAtlas *atlas, VfrLease *lease);

@@ -95,7 +95,7 @@ static VfrVerdict judge_by_octants(VfrSampler *sampler, const VfrFeature *featur
 
 VfrVerdict vfr_judge_feature(VfrSampler *sampler, uint32_t feature, const VfrBox *box, double width) {
     const VfrWorld *world = sampler->world;
-    
+
     VfrBox part = *box;
     vfr_box_clip(&part, &world->extents[feature]);
     VfrVerdict verdict = judge_by_octants(sampler, &world->layout.features.items[feature], &part, width);
@@ -115,7 +115,7 @@ bool vfr_cull_by_bounds(VfrSampler *sampler, const VfrBox *box, double width) {
     size_t kept = 0;
     for (size_t i = 0; i < found->count; i++) {
         const VfrFeature *feature = &world->layout.features.items[found->items[i]];
-        if (!kept && vfr_feature_is_air(feature) == is_air ) continue;
+        if (!kept && vfr_feature_is_air(feature) == is_air) continue;
         VfrVerdict verdict = vfr_judge_feature(sampler, found->items[i], box, width);
         if (verdict == VFR_INSIDE)
             kept = 0, is_air = vfr_feature_is_air(feature);

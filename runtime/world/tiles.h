@@ -14,12 +14,14 @@ static inline VfrTileKey vfr_tile_holding(const double point[3], double cell) {
     return key;
 }
 
-// The root is no tile itself. Its children are the eight around the origin, which hold the whole world at any cell.
+// The root is no tile itself. Its children are the eight around the origin, which hold the whole world at any
+// cell.
 enum { VFR_ROOT_LEVEL = 30 };
 
 static inline VfrTileKey vfr_child_key(VfrTileKey key, int octant) {
     VfrTileKey child = {.level = key.level - 1};
-    for (int k = 0; k < 3; k++) child.position[k] = 2 * key.position[k] + (octant >> k & 1) - (key.level == VFR_ROOT_LEVEL);
+    for (int k = 0; k < 3; k++)
+        child.position[k] = 2 * key.position[k] + (octant >> k & 1) - (key.level == VFR_ROOT_LEVEL);
     return child;
 }
 

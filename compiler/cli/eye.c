@@ -1,0 +1,113 @@
+// --eye: streams a view as a host would, until it is whole.
+#include "compiler/cli/job.h"
+#include "compiler/export/precision.h"
+#include "runtime/api/handles.h"
+
+#include <stdlib.h>
+
+#define MOST_VIEW_BYTES ((size_t)2 << 30)
+
+typedef LIST(VfrTile) Tiles;
+
+static bool start_stream(Job *job, VfrError *error) {
+    const Options *options = &job->options;
+    View *view = &job->view;
+    VfrWorldDefinition world = job_world_definition(job);
+    VfrStreamDefinition stream = vfr_default_stream();
+    stream.workers = options->workers - 1; // this thread works too
+    stream.memory_budget = 2 * MOST_VIEW_BYTES;
+    stream.refuses_to_coarsen = true;
+    VfrViewer viewer = vfr_default_viewer();
+    memcpy(viewer.position, options->eye, sizeof viewer.position);
+    viewer.collision_radius = 0;
+    if (options->view_distance != 0) viewer.load_radius = options->view_distance;
+    if (options->error != 0) viewer.error = options->error;
+    view->error = viewer.error;
+    return (view->atlas = vfr_atlas_create(&world, error)) &&
+           (view->stream = vfr_stream_create(&(VfrCave){view->atlas}, &stream, error)) &&
+           vfr_viewer_add(view->stream, &viewer, NULL, error);
+}
+
+static bool gather_tiles(Job *job, Tiles *tiles, VfrError *error) {
+    VfrTransaction change;
+    VfrPollResult result;
+    while ((result = vfr_stream_wait(job->view.stream, &change, error)) == VFR_POLL_CHANGED) {
+        for (size_t i = 0; i < change.removed_count; i++)
+            tiles->items[change.removed[i].index].triangle_count = 0;
+        for (size_t i = 0; i < change.added_count; i++) {
+            while (tiles->count <= change.added[i].id.index)
+                APPEND(&job->session.arena, *tiles, (VfrTile){0});
+            tiles->items[change.added[i].id.index] = change.added[i];
+        }
+    }
+    return result == VFR_POLL_SETTLED;
+}
+
+// By level, and then in Morton order, so that a file's bytes do not depend on the order of making.
+static int compare_meshes(const void *left, const void *right) {
+    const VfrTileKey *a = &((const VfrTileMesh *)left)->key, *b = &((const VfrTileMesh *)right)->key;
+    if (a->level != b->level) return a->level < b->level ? -1 : 1;
+    int axis = vfr_morton_axis((const uint32_t *)a->position, (const uint32_t *)b->position);
+    return (a->position[axis] > b->position[axis]) - (a->position[axis] < b->position[axis]);
+}
+
+static void keep_tile(Job *job, const VfrTile *tile) {
+    View *view = &job->view;
+    VfrTileMesh mesh = {tile->key,
+                        tile->cell,
+                        tile->vertices,
+                        tile->surfaces,
+                        tile->indices,
+                        tile->vertex_count,
+                        tile->triangle_count,
+                        .lattice_triangle_count = tile->lattice_triangle_count};
+    APPEND(&job->session.arena, view->meshes, mesh);
+    vfr_count_mesh(&view->report, &mesh, tile->hash);
+    vfr_box_include(&view->box, &tile->bounds);
+    if (!precision_floats_suffice(&tile->bounds, tile->cell)) view->cell = fmin(view->cell, tile->cell);
+}
+
+bool job_make_view(Job *job) {
+    View *view = &job->view;
+    VfrError error;
+    Tiles tiles = {0};
+    job_release_view(job);
+    if (!start_stream(job, &error) || !gather_tiles(job, &tiles, &error)) return job_fail(job, &error);
+    double cell = view->cell = vfr_atlas_home(view->atlas)->layout.cell;
+    view->box = VFR_EMPTY_BOX;
+    for (const VfrTile *tile = tiles.items; tile < tiles.items + tiles.count; tile++)
+        if (tile->triangle_count && vfr_is_selected(tile->key, cell, &job->options.selection))
+            keep_tile(job, tile);
+    if (view->meshes.count)
+        qsort(view->meshes.items, view->meshes.count, sizeof(VfrTileMesh), compare_meshes);
+    view->counters.size = sizeof view->counters;
+    vfr_stream_counters(view->stream, &view->counters, NULL);
+    view->report.field_evaluations = view->counters.field_evaluations;
+    return true;
+}
+
+void job_release_view(Job *job) {
+    vfr_stream_destroy(job->view.stream);
+    vfr_atlas_destroy(job->view.atlas);
+    job->view = (View){0};
+}
+
+void report_view(Job *job) {
+    const VfrCounters *counters = &job->view.counters;
+    report_number(job, "error", job->view.error);
+    report_number(job, "pages", (double)counters->pages);
+    report_number(job, "mesh_bytes", (double)counters->mesh_bytes);
+    report_number(job, "scratch_bytes", (double)counters->scratch_bytes);
+    report_number(job, "layouts", (double)counters->layouts);
+    cJSON *levels = cJSON_AddArrayToObject(job->result, "levels");
+    const VfrTileMesh *mesh = job->view.meshes.items, *end = mesh + job->view.meshes.count;
+    while (mesh < end) {
+        double cell = mesh->cell, tiles = 0, triangles = 0;
+        for (; mesh < end && mesh->cell == cell; mesh++) tiles++, triangles += (double)mesh->triangle_count;
+        cJSON *level = cJSON_CreateObject();
+        cJSON_AddItemToArray(levels, level);
+        cJSON_AddNumberToObject(level, "cell", cell);
+        cJSON_AddNumberToObject(level, "tiles", tiles);
+        cJSON_AddNumberToObject(level, "triangles", triangles);
+    }
+}
