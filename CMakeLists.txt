@@ -1,9 +1,13 @@
 cmake_minimum_required(VERSION 3.22)
 project(vfr VERSION 0.1.0 DESCRIPTION "A compiler and runtime for caves in games" LANGUAGES C)
 
-option(VFR_BUILD_COMPILER "Build vfrc as well as the runtime" ON)
-option(VFR_BUILD_PICTURES "Build the module for vfrc render, which needs epoxy, cairo and Embree" ON)
+include(CMakeDependentOption)
+cmake_dependent_option(VFR_BUILD_COMPILER "Build vfrc and libvfr_jit as well as the runtime" ON
+  "NOT CMAKE_CROSSCOMPILING" OFF)
+option(VFR_BUILD_PICTURES "Build the module for vfrc render, which needs epoxy, cairo and Embree"
+  ${PROJECT_IS_TOP_LEVEL})
 option(VFR_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(VFR_INSTALL "Make the rules for installing and packaging" ${PROJECT_IS_TOP_LEVEL})
 option(VFR_WARNINGS_AS_ERRORS "Fail on compiler warnings" OFF)
 set(VFR_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
@@ -22,10 +26,14 @@ if(UNIX)
   endif()
 endif()
 
-# Results are defined to the bit, so no multiply and add may fuse. Errno and traps are never
-# read, and dropping them lets loops vectorise without changing a value.
-add_compile_options(-ffp-contract=off -fno-math-errno -fno-trapping-math)
+# Results are defined to the bit, so no multiply and add may fuse, whatever flags a game's build passes down.
+# Errno and traps are never read, and dropping them lets loops vectorise without changing a value.
+add_compile_options(-fno-fast-math -ffp-contract=off -fno-math-errno -fno-trapping-math)
 add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla)
+if(MINGW AND CMAKE_C_COMPILER_ID STREQUAL GNU)
+  # GCC checks formats against Microsoft's old printf, though MinGW links its own.
+  add_compile_options(-Wno-format)
+endif()
 if(VFR_WARNINGS_AS_ERRORS)
   add_compile_options(-Werror)
 endif()
@@ -46,7 +54,14 @@ find_path(XXHASH_INCLUDE_DIR xxhash.h HINTS /usr/include REQUIRED NO_CMAKE_FIND_
 configure_file(${XXHASH_INCLUDE_DIR}/xxhash.h xxhash/xxhash.h COPYONLY)
 include_directories(SYSTEM ${PROJECT_BINARY_DIR}/xxhash)
 
+set(VFR_SYSTEM_LIBRARIES "")
+if(UNIX)
+  find_package(Threads REQUIRED)
+  set(VFR_SYSTEM_LIBRARIES ${CMAKE_THREAD_LIBS_INIT} -lm)
+endif()
+
 include(cmake/exports.cmake)
+include(cmake/recipe.cmake)
 
 # Adds each folder here that has a CMakeLists.txt.
 function(vfr_add_folders)
@@ -62,11 +77,13 @@ endfunction()
 add_subdirectory(runtime)
 if(VFR_BUILD_COMPILER)
   find_package(PkgConfig REQUIRED)
-  find_package(Threads REQUIRED)
   add_subdirectory(lang)
   add_subdirectory(compiler)
   if(VFR_BUILD_TESTS)
     enable_testing()
     add_subdirectory(tests)
   endif()
+endif()
+if(VFR_INSTALL)
+  include(cmake/install.cmake)
 endif()

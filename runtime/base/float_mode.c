@@ -25,6 +25,17 @@ void vfr_float_mode_leave(VfrFloatMode host_mode) {
     __asm__ volatile("msr fpcr, %0" : : "r"(host_mode));
 }
 
+#elif defined(__wasm__)
+
+// There is only the one mode.
+VfrFloatMode vfr_float_mode_enter(void) {
+    return 0;
+}
+
+void vfr_float_mode_leave(VfrFloatMode host_mode) {
+    (void)host_mode;
+}
+
 #else
 #error "the floating-point mode of this processor is not known"
 #endif

@@ -1,5 +1,7 @@
+// POSIX threads. thread_windows.c and thread_none.c serve the other systems.
 #include "runtime/base/thread.h"
 
+#if VFR_HAS_THREADS && !defined(_WIN32)
 #include <unistd.h>
 
 void vfr_lock_start(VfrLock *lock) {
@@ -41,7 +43,12 @@ static void *run_thread(void *argument) {
 bool vfr_thread_start(VfrThread *thread, void (*run)(void *argument), void *argument) {
     thread->run = run;
     thread->argument = argument;
-    return pthread_create(&thread->handle, NULL, run_thread, thread) == 0;
+    pthread_attr_t attributes;
+    if (pthread_attr_init(&attributes)) return false;
+    pthread_attr_setstacksize(&attributes, VFR_THREAD_STACK_BYTES);
+    bool started = pthread_create(&thread->handle, &attributes, run_thread, thread) == 0;
+    pthread_attr_destroy(&attributes);
+    return started;
 }
 
 void vfr_thread_join(VfrThread *thread) {
@@ -52,3 +59,5 @@ unsigned vfr_core_count(void) {
     long count = sysconf(_SC_NPROCESSORS_ONLN);
     return count > 0 ? (unsigned)count : 1;
 }
+
+#endif

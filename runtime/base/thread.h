@@ -2,12 +2,31 @@
 #ifndef VFR_BASE_THREAD_H
 #define VFR_BASE_THREAD_H
 
-#include <pthread.h>
 #include <stdbool.h>
 
+// WebAssembly runs on one thread: its locks do nothing, and no other thread starts.
+#ifdef __wasm__
+#define VFR_HAS_THREADS 0
+#else
+#define VFR_HAS_THREADS 1
+#endif
+
+#if VFR_HAS_THREADS && !defined(_WIN32)
+#include <pthread.h>
+typedef pthread_mutex_t VfrMutex;
+typedef pthread_cond_t VfrCondition;
+typedef pthread_t VfrThreadHandle;
+#else
+// Windows's are one pointer each, which spares every other file windows.h.
+typedef void *VfrMutex, *VfrCondition, *VfrThreadHandle;
+#endif
+
+// Layout recurses, and some systems give a thread little stack. It is only reserved until it is used.
+enum { VFR_THREAD_STACK_BYTES = 8 << 20 };
+
 typedef struct {
-    pthread_mutex_t mutex;
-    pthread_cond_t changed;
+    VfrMutex mutex;
+    VfrCondition changed;
 } VfrLock;
 
 void vfr_lock_start(VfrLock *lock);
@@ -21,7 +40,7 @@ void vfr_wait(VfrLock *lock);
 void vfr_wake(VfrLock *lock);
 
 typedef struct {
-    pthread_t handle;
+    VfrThreadHandle handle;
     void (*run)(void *argument);
     void *argument;
 } VfrThread;
