@@ -1,0 +1,16 @@
+# game/ is a project of its own, which .ci/hosts builds against packages and for other systems.
+add_library(vfr_test_hosting STATIC hosting.c)
+target_link_libraries(vfr_test_hosting PUBLIC vfr_jit vfr_lang PkgConfig::CMOCKA)
+
+vfr_add_test(kernels SOURCES test_kernels.c LIBRARIES vfr_test_hosting vfr_test_scenes)
+vfr_add_recipe(test_kernels game/sample.cave KERNELS)
+target_compile_definitions(test_kernels PRIVATE SAMPLE="${CMAKE_CURRENT_BINARY_DIR}/sample.vfr")
+
+add_executable(bench_kernels EXCLUDE_FROM_ALL bench_kernels.c)
+target_link_libraries(bench_kernels PRIVATE vfr_test_hosting)
+vfr_add_recipe(bench_kernels ${PROJECT_SOURCE_DIR}/examples/showcase.cave KERNELS)
+target_compile_definitions(bench_kernels PRIVATE SHOWCASE="${CMAKE_CURRENT_BINARY_DIR}/showcase.vfr")
+
+set(here ${CMAKE_CURRENT_SOURCE_DIR})
+add_test(NAME headers COMMAND ${here}/check_headers.sh ${CMAKE_C_COMPILER})
+add_test(NAME objects COMMAND ${here}/check_objects.sh $<TARGET_FILE:vfrc> ${VFR_LLVM_CONFIG})
