@@ -60,6 +60,10 @@ if(UNIX)
   set(VFR_SYSTEM_LIBRARIES ${CMAKE_THREAD_LIBS_INIT} -lm)
 endif()
 
+set(VFR_JIT_HEADER ${PROJECT_SOURCE_DIR}/runtime/include/vfr_jit.h)
+file(GLOB VFR_HEADERS CONFIGURE_DEPENDS runtime/include/*.h)
+list(REMOVE_ITEM VFR_HEADERS ${VFR_JIT_HEADER})
+
 include(cmake/exports.cmake)
 include(cmake/recipe.cmake)
 

@@ -1,9 +1,13 @@
-# vfr_export_only(TARGET HEADER) makes a shared library export the header's VFR_API functions and nothing else.
+# vfr_export_only(TARGET HEADER...) makes a shared library export the headers' VFR_API functions and no more.
 # A list for the linker lets it share its objects with the static library, on Windows too.
-function(vfr_export_only target header)
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${header})
-  file(READ ${header} text)
-  string(REGEX MATCHALL "\nVFR_API [^(]*" names "${text}")
+function(vfr_export_only target)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${ARGN})
+  set(names "")
+  foreach(header IN LISTS ARGN)
+    file(READ ${header} text)
+    string(REGEX MATCHALL "\nVFR_API [^(]*" declarations "${text}")
+    list(APPEND names ${declarations})
+  endforeach()
   list(TRANSFORM names REPLACE ".*[ *\n]" "")
 
   set(list ${CMAKE_CURRENT_BINARY_DIR}/${target}.def)

@@ -5,22 +5,23 @@ include(CMakePackageConfigHelpers)
 file(RELATIVE_PATH libraries_to_headers ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
 list(JOIN VFR_SYSTEM_LIBRARIES " " system_libraries)
 
-# install_library(NAME DESCRIPTION REQUIRES TARGET...): with its header and its pkg-config file.
+# install_library(NAME DESCRIPTION REQUIRES TARGET...): with its pkg-config file.
 function(install_library name description requires)
   foreach(target IN LISTS ARGN)
     if(TARGET ${target})
       install(TARGETS ${target} EXPORT vfr-targets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
     endif()
   endforeach()
-  install(FILES runtime/include/${name}.h TYPE INCLUDE)
   configure_file(cmake/library.pc.in ${name}.pc @ONLY)
   install(FILES ${PROJECT_BINARY_DIR}/${name}.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 endfunction()
 
 install_library(vfr "Streams the meshes of a compiled cave recipe" "" vfr vfr_shared)
+install(FILES ${VFR_HEADERS} TYPE INCLUDE)
 
 if(VFR_BUILD_COMPILER)
   install_library(vfr_jit "Compiles a cave recipe's shapes while the game runs" vfr vfr_jit_shared)
+  install(FILES ${VFR_JIT_HEADER} TYPE INCLUDE)
 
   # vfrc looks for the pictures module beside itself, so both lie in a folder of their own, and a link leads there.
   install(TARGETS vfrc EXPORT vfr-targets DESTINATION ${CMAKE_INSTALL_LIBDIR}/vfr)

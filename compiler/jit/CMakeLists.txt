@@ -14,7 +14,7 @@ add_library(vfr::jit ALIAS vfr_jit_shared)
 set_target_properties(vfr_jit_shared PROPERTIES OUTPUT_NAME vfr_jit EXPORT_NAME jit)
 target_link_libraries(vfr_jit_shared PRIVATE vfr_output_file vfr_llvm_shared)
 target_include_directories(vfr_jit_shared INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/runtime/include>)
-vfr_export_only(vfr_jit_shared ${PROJECT_SOURCE_DIR}/runtime/include/vfr_jit.h)
+vfr_export_only(vfr_jit_shared ${VFR_JIT_HEADER})
 
 # The cache's keys hold a hash of every file that shapes an object, so that no edit to the back end
 # can meet stale code.

@@ -24,9 +24,3 @@ expect_failure() {
     output=$("${@:2}" 2>&1) || status=$?
     [[ $status == 1 && $output == *"$1"* ]] || fail "${*:2} should say '$1', but gave $status and '$output'"
 }
-
-# declared_functions HEADER: its own VFR_API functions, as the preprocessor finds them.
-declared_functions() {
-    grep -v '^#include' "$ROOT/runtime/include/$1" | cc -E -P -DVFR_API=@ -x c - | tr '\n' ' ' |
-        grep -oP '@[^(]*?\K\w+(?=\()' | sort
-}
