@@ -17,6 +17,10 @@ add_custom_command(
 set_source_files_properties(${generated}/grammar.c PROPERTIES COMPILE_OPTIONS
   "-Wno-unused-parameter;-Wno-unused-variable;-Wno-missing-prototypes;-Wno-type-limits")
 
+# What is built in is described there, and nowhere else.
+include(${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
+vfr_embed(specification ${PROJECT_SOURCE_DIR}/SPEC.md)
+
 add_library(vfr_lang STATIC
   base/arena.c
   base/files.c
@@ -32,6 +36,7 @@ add_library(vfr_lang STATIC
   check/expressions.c
   check/functions.c
   check/lists.c
+  check/mentions.c
   check/operators.c
   check/requirements.c
   check/scope.c
@@ -40,13 +45,17 @@ add_library(vfr_lang STATIC
   check/units.c
   diagnostics/diagnostics.c
   diagnostics/print.c
+  docs/describe.c
+  docs/markdown.c
   format/format.c
   syntax/load.c
   syntax/mistakes.c
   syntax/parser.c
+  syntax/repair.c
   syntax/tokens.c
   ${generated}/grammar.c
   ${generated}/lexer.c
+  ${generated}/specification.c
 )
 target_include_directories(vfr_lang PRIVATE ${generated} ${XXHASH_INCLUDE_DIR})
 target_link_libraries(vfr_lang PUBLIC PkgConfig::UTF8PROC m)

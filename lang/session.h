@@ -15,6 +15,9 @@ typedef struct {
     Sources sources;
     Table names;
     Diagnostics diagnostics;
+    // For an editor; otherwise NULL.
+    const Table *drafts;       // from a real path to the SourceText that stands in for that file
+    struct Mentions *mentions; // which the checker fills
 } Session;
 
 static inline void session_start(Session *session) {

@@ -5,5 +5,6 @@
 #include "compiler/cli/job.h"
 
 bool run_fmt(Job *job);
+bool run_lsp(Job *job);
 
 #endif

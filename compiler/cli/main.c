@@ -30,6 +30,10 @@ static const Command commands[] = {
      "Comments and line breaks stay, and so does the geometry.\nA file that does not parse is left as it is. "
      "`-` formats stdin to stdout.",
      TAKES_FILES, run_fmt},
+    {"lsp", "", "Serve an editor, by the Language Server Protocol",
+     "It gives diagnostics,\ncompletion, hover, definitions, references, rename, symbols, formatting and "
+     "quick fixes.",
+     TAKES_STDIO, run_lsp},
     {"dump", "RECIPE", "Print what a recipe compiles to",
      "That is its kernels' IR, its layout program, LLVM's IR or\nassembly.", TAKES_RECIPE | TAKES_STAGE,
      run_dump},

@@ -121,8 +121,8 @@ static void print_overview(const Command *commands, size_t count, FILE *out) {
 }
 
 static void print_help(const Command *command, Arena *arena) {
-    printf("usage: vfrc %s %s [OPTION]...\n\n%s. %s\n\n", command->name, command->operand, command->summary,
-           command->details);
+    printf("usage: vfrc %s %s%s[OPTION]...\n\n%s. %s\n\n", command->name, command->operand,
+           *command->operand ? " " : "", command->summary, command->details);
     for (size_t i = 0; i < COUNT_OF(table); i++) {
         if (!(table[i].set & command->takes) && i != HELP) continue;
         const char *letter = table[i].letter ? arena_format(arena, "-%c,", table[i].letter) : "";

@@ -6,8 +6,10 @@
 #include <sys/stat.h>
 
 #ifdef _WIN32
+#include <direct.h>
 #include <fcntl.h>
 #include <io.h>
+#define mkdir(path, mode) _mkdir(path)
 #define realpath(path, room) _fullpath(room, path, 0)
 #endif
 
@@ -50,13 +52,41 @@ FILE *as_binary(FILE *stream) {
     return stream;
 }
 
-const char *real_path(Arena *arena, const char *path) {
+static const char *resolve(Arena *arena, const char *path) {
     char *real = realpath(path, NULL);
-    if (!real) return path;
+    if (!real) return NULL;
     char *copy = arena_copy(arena, real, strlen(real));
     free(real);
 #ifdef _WIN32
     for (char *slash = copy; (slash = strchr(slash, '\\'));) *slash = '/';
 #endif
     return copy;
+}
+
+const char *real_path(Arena *arena, const char *path) {
+    const char *real = resolve(arena, path), *name = strrchr(path, '/');
+    if (real || !name) return real ? real : path;
+    const char *folder = resolve(arena, arena_copy(arena, path, (size_t)(name - path)));
+    return folder ? arena_format(arena, "%s%s", folder, name) : path;
+}
+
+bool is_stream(const char *path) {
+    struct stat status;
+    return !stat(path, &status) && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode);
+}
+
+void make_folders_for(Arena *arena, const char *path) {
+    for (const char *slash = path; *slash && (slash = strchr(slash + 1, '/'));)
+        mkdir(arena_copy(arena, path, (size_t)(slash - path)), S_IRWXU);
+}
+
+const char *user_cache_folder(Arena *arena) {
+    const char *own = getenv("VFR_CACHE"), *shared = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
+    if (own && *own) return own;
+#ifdef _WIN32
+    if (getenv("LOCALAPPDATA"))
+        return arena_format(arena, "%s/vfr", real_path(arena, getenv("LOCALAPPDATA")));
+#endif
+    if (shared && *shared == '/') return arena_format(arena, "%s/vfr", shared);
+    return home && *home == '/' ? arena_format(arena, "%s/.cache/vfr", home) : NULL;
 }

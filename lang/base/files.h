@@ -21,8 +21,14 @@ const char *read_failure(Arena *arena, const char *path, int cause); // a messag
 // Returns the stream, which no longer translates line ends.
 FILE *as_binary(FILE *stream);
 
-// One file under two paths has one real path, with `/` between its parts. What has none, such as a pipe or a
-// file that is not yet saved, keeps the given one.
+// One file under two paths has one real path, with `/` between its parts. A file that is not yet saved has
+// the one that it will have, and what has none, such as a pipe, keeps the given one.
 const char *real_path(Arena *arena, const char *path);
+
+bool is_stream(const char *path); // a pipe or a device
+void make_folders_for(Arena *arena, const char *path);
+
+// Where the user's caches for this program go, or NULL.
+const char *user_cache_folder(Arena *arena);
 
 #endif

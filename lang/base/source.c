@@ -16,6 +16,7 @@ Source *source_add(Sources *sources, Arena *arena, SourceKind kind, const char *
     Source *source = NEW(arena, Source);
     *source = (Source){path,
                        path,
+                       path,
                        text,
                        kind,
                        had_mark,

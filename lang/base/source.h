@@ -17,9 +17,10 @@ typedef struct {
 typedef enum { SOURCE_FILE, SOURCE_LIBRARY, SOURCE_COMMAND_LINE } SourceKind;
 
 typedef struct {
-    const char *path; // as messages show it
-    const char *name; // relative to the first file's folder, and so the same on every machine
-    const char *text; // ends in a zero byte, and has no byte-order mark
+    const char *path;      // as messages show it
+    const char *name;      // relative to the first file's folder, and so the same on every machine
+    const char *real_path; // of a recipe or an import
+    const char *text;      // ends in a zero byte, and has no byte-order mark
     SourceKind kind;
     bool had_mark; // a byte-order mark came before the text
     uint32_t index, base, length;

@@ -171,6 +171,12 @@ static const struct Builtin *find_builtin(Name name) {
     return NULL;
 }
 
+const char *builtin_name(size_t index, bool *is_statement) {
+    if (index >= COUNT_OF(builtins)) return NULL;
+    *is_statement = builtins[index].is_statement;
+    return builtins[index].name;
+}
+
 bool is_builtin(Name name) {
     return find_builtin(name) != NULL;
 }

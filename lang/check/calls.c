@@ -90,6 +90,7 @@ static const Expr **destination(Call *call, const Node *argument, size_t positio
                    call->count == 1 ? "" : "s");
         return call->is_wrong = true, NULL;
     }
+    note_field(call->checker, call->definition, argument);
     int index = parameter_index(call, argument->name);
     if (index >= 0) return &call->values[index];
     if (call->are_fields && !strcmp(argument->name, "id")) return &call->id;
@@ -304,6 +305,7 @@ const Expr *check_call(Checker *checker, Scope *scope, const Node *node) {
     Binding *definition = scope_find(checker, scope, DEFINITIONS, callee->name);
     bool is_local = value && (!value->scope->statements || value->node->kind == NODE_PARAMETER);
     if (is_local && type_is_shape(value->type)) return call_value(checker, scope, node);
+    note_name(checker, scope, ROLE_CALLEE, callee, definition);
     if (definition && definition->node->detail == DEFINES_GROUP) return refuse_group_call(checker, callee);
     if (definition) return call_definition(checker, scope, definition, callee->next, node->span);
     if (is_builtin_statement(node)) {

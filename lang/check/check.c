@@ -51,8 +51,9 @@ static void start_checker(Checker *checker, Session *session, Program *program, 
 const Program *check_recipe(Session *session, const Syntax *syntax) {
     Program *program = NEW(&session->arena, Program);
     ExprList statements = {0};
-    Checker state, *checker = &state;
+    Checker *checker = NEW(&session->arena, Checker);
     start_checker(checker, session, program, &statements);
+    if (session->mentions) session->mentions->checker = checker;
     Bindings bindings = {0}, stack = {0};
     for (size_t i = 0; i < syntax->library.count; i++)
         declare_statement(checker, &checker->library, syntax->library.items[i]);

@@ -3,7 +3,7 @@
 #ifndef VFR_LANG_CHECK_CHECKER_H
 #define VFR_LANG_CHECK_CHECKER_H
 
-#include "lang/check/check.h"
+#include "lang/check/mentions.h"
 
 typedef LIST(const Expr *) ExprList;
 
@@ -13,6 +13,7 @@ typedef struct Scope {
     struct Binding *newest;
     ExprList *statements; // where a declaration goes once it is checked, after what it refers to
     Name branch;          // within an `if`, what keeps its unnamed features apart from those around it
+    uint32_t count;       // of its bindings
     bool is_global;
 } Scope;
 
@@ -25,6 +26,7 @@ typedef struct Binding {
     struct Binding *older;
     BindingState state;
     bool is_visited;
+    uint8_t space; // a Namespace
     uint32_t slot;
     const Type *type;
     const Expr *constant;  // its value, if the checker knows it
@@ -38,7 +40,7 @@ typedef LIST(Binding *) Bindings;
 // Values and definitions have separate names, so that `carve box { shape: box(...) }` works.
 typedef enum { VALUES, DEFINITIONS } Namespace;
 
-typedef struct {
+typedef struct Checker {
     Session *session;
     Arena *arena;
     Types types;
@@ -155,5 +157,17 @@ const Expr *check_every(Checker *checker, Scope *scope, const Node *call);
 bool declares_world(const Checker *checker, const Binding *binding);
 // Checks a block's declarations in the scope, whose `statements` it fills.
 void check_declarations(Checker *checker, Scope *scope, const Node *block);
+
+// mentions.c: for editors. These do nothing unless the session asks for mentions.
+void note_name(Checker *checker, const Scope *scope, Role role, const Node *named, const Binding *binding);
+void note_declared(Checker *checker, Name name, Span span, const Binding *binding);
+void note_feature(Checker *checker, const Binding *feature, const Binding *definition);
+void note_field(Checker *checker, const Binding *definition, const Node *argument);
+void note_member(Checker *checker, const Type *base, const Node *named);
+void note_skipped(Checker *checker, Scope *scope, const Node *node);
+void note_empty_loop(Checker *checker, Scope *scope, const Node *loop, const Type *list, LoopBody *body,
+                     const void *context);
+// Where the first bytes of the rest of a text are written; otherwise the whole text's span.
+Span span_in_text(const Checker *checker, Span text, const char *rest, size_t length);
 
 #endif

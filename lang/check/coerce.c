@@ -25,11 +25,16 @@ static const struct {
     {"any", {.kind = PATTERN_ANY}},
 };
 
+const char *type_name(size_t index) {
+    return index < COUNT_OF(named_types) ? named_types[index].name : NULL;
+}
+
 static const Type *named_type(Checker *checker, const Scope *scope, const Node *node) {
     for (size_t i = 0; i < COUNT_OF(named_types); i++)
         if (!strcmp(named_types[i].name, node->name))
             return type_intern(&checker->types, &named_types[i].type);
     const Binding *binding = scope_find(checker, scope, DEFINITIONS, node->name);
+    note_name(checker, scope, ROLE_TYPE, node, binding);
     if (binding && binding->node->kind == NODE_DEFINITION && binding->node->detail != DEFINES_FUNCTION)
         return type_intern(&checker->types, &(Type){PATTERN_DEFINITION, .definition = binding->node});
     if (checker->names_are_missing || (binding && binding->node->kind == NODE_BROKEN)) return checker->error;
@@ -78,13 +83,14 @@ static bool lacks_unit(const Expr *value, const Type *wanted) {
 static void suggest_unit(Checker *checker, Diagnostic *diagnostic, const Expr *value, const Type *wanted) {
     const char *text = source_text(checker, value->span),
                *unit = dimension_unit(checker->arena, wanted->dimension);
-    bool is_literal = !text[strspn(text, "0123456789.e-+(), ")], is_length = !strcmp(unit, "m");
+    bool is_literal = !text[strspn(text, "0123456789.e-+(), ")] && !strstr(text, "..."),
+         is_length = !strcmp(unit, "m");
     if (!is_literal || strpbrk(unit, " -"))
         diagnostic->hint = "multiply it by a quantity with the right unit";
-    else if (is_length && value->type->size == 1)
-        diagnostic->hint = arena_format(checker->arena, "write `%s m` or `%s cm`", text, text);
     else
-        diagnostic->hint = arena_format(checker->arena, "write `%s %s`", text, unit);
+        offer_replacements(checker->arena, diagnostic, arena_format(checker->arena, "%s %s", text, unit),
+                           is_length && value->type->size == 1 ? arena_format(checker->arena, "%s cm", text)
+                                                               : NULL);
 }
 
 const Expr *units_disagree(Checker *checker, Span span, const char *action, const Expr *a, const Expr *b) {

@@ -41,6 +41,7 @@ const Expr *check_every(Checker *checker, Scope *scope, const Node *call) {
     const Node *argument = call->first->next, *kind = argument && !argument->next ? argument->first : NULL;
     const Binding *definition =
         kind && kind->kind == NODE_NAME ? scope_find(checker, scope, DEFINITIONS, kind->name) : NULL;
+    if (kind && kind->kind == NODE_NAME) note_name(checker, scope, ROLE_KIND, kind, definition);
     if (!definition) {
         report(checker, E_ARGUMENTS, call->span,
                "`every` takes the name of a kind of feature, as in `every(fault)`");
@@ -82,6 +83,7 @@ static const Expr *check_feature(Checker *checker, const Binding *binding) {
     const Node *kind = binding->node->first;
     Scope *scope = binding->scope;
     Binding *definition = scope_find(checker, scope, DEFINITIONS, kind->name);
+    note_feature(checker, binding, definition);
     if (!definition) {
         EACH_NODE(field, kind->next) check_expression(checker, scope, field->first);
         return unknown_name(checker, scope, DEFINITIONS, kind, "kind of feature");
@@ -141,6 +143,7 @@ static const Expr *check_statement(Checker *checker, const Binding *binding) {
         if (is_in_record || !value->is_random) return value;
         return make_scope(checker, make_text(checker, node->name_span, binding->key), value);
     }
+    if (node->kind == NODE_NAME) note_name(checker, scope, ROLE_STATEMENT, node, NULL);
     if (is_in_record)
         return misplaced(checker, node->span, "a record holds only `let` and `require`", "use a `group`");
     switch (node->kind) {

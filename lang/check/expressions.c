@@ -11,11 +11,13 @@ static const Expr *check_number(Checker *checker, const Node *node) {
 
 static const Expr *check_name(Checker *checker, Scope *scope, const Node *node) {
     Binding *value = scope_find(checker, scope, VALUES, node->name);
+    note_name(checker, scope, ROLE_VALUE, node, value);
     if (value) return refer_to(checker, scope, value, node->span);
     if (!strcmp(node->name, "true") || !strcmp(node->name, "false"))
         return make_number(checker, checker->truth, node->span, node->name[0] == 't');
     // A shape or a record that needs no arguments needs no brackets.
     Binding *definition = scope_find(checker, scope, DEFINITIONS, node->name);
+    note_name(checker, scope, ROLE_VALUE, node, definition);
     if (definition &&
         (definition->node->detail == DEFINES_SHAPE || definition->node->detail == DEFINES_RECORD))
         return call_definition(checker, scope, definition, NULL, node->span);
@@ -45,6 +47,7 @@ static const Expr *apply_unit(Checker *checker, const Expr *value, const Unit *u
 static const Expr *check_unit(Checker *checker, Scope *scope, const Node *node) {
     const Expr *value = check_expression(checker, scope, node->first);
     const Unit *unit = unit_find(node->name);
+    note_name(checker, scope, ROLE_UNIT, node, NULL);
     if (!unit) {
         Diagnostic *diagnostic =
             report(checker, E_UNKNOWN_UNIT, node->name_span, "there is no unit called `%s`", node->name);
@@ -129,6 +132,7 @@ const Expr *select_member(Checker *checker, Scope *scope, const Expr *value, con
     static const Member range_members[] = {{"low", NULL}, {"high", NULL}};
     static const Member components[] = {{"x", NULL}, {"y", NULL}, {"z", NULL}};
     const Type *type = value->type;
+    note_member(checker, type, named);
     if (is_error(value)) return value;
     const Member *members = type->kind == TYPE_RANGE ? range_members : components;
     size_t count = type->kind == TYPE_RANGE ? 2
@@ -209,6 +213,7 @@ const Expr *check_block(Checker *checker, Scope *scope, const Node *block, bool 
                                        : "only `let` and `require` can come before a value")
                 ->hint = is_expression(node) ? "only the last line gives the result" : NULL;
             is_misplaced = true;
+            if (is_expression(node)) note_skipped(checker, inner, node);
         }
     }
     if (!result && !is_misplaced)

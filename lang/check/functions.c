@@ -147,7 +147,7 @@ const Type *only_type_of(Checker *checker, const Node *node) {
 
 // Parameters that could have many types get the error type, which leaves their uses unjudged.
 void check_unused_definition(Checker *checker, Binding *definition) {
-    if (definition->is_visited) return;
+    if (definition->is_visited && !checker->session->mentions) return; // an editor needs its unused defaults
     const Type **types = NEW_ARRAY(checker->arena, const Type *, count_parameters(definition->node)),
                **next = types;
     Scope *defaults = scope_open(checker, definition->scope, NEW(checker->arena, Function));

@@ -116,6 +116,7 @@ const Expr *check_loop(Checker *checker, Scope *scope, const Node *loop, LoopMod
     const Expr *list = check_expression(checker, scope, loop->first);
     bool counts = list->type->kind == TYPE_RANGE;
     if (counts) list = list_of_range(checker, scope, list);
+    note_empty_loop(checker, scope, loop, list->type, body, context);
     // A loop that is known to be empty is not checked, so it can index a list that is empty too.
     if (list->type->kind == TYPE_MIXED || (list->type->kind == TYPE_LIST && !list->type->length))
         return unroll(checker, scope, loop, list, mode, body, context);

@@ -5,7 +5,8 @@ static const Expr *check_path(Checker *checker, Scope *scope, Span span, const c
     const Expr *value = NULL;
     do {
         size_t length = strcspn(path, ".}");
-        Node named = {NODE_NAME, .span = span, span, .name = intern_bytes(checker->session, path, length)};
+        Node named = {NODE_NAME, .span = span, span_in_text(checker, span, path, length),
+                      .name = intern_bytes(checker->session, path, length)};
         value =
             value ? select_member(checker, scope, value, &named) : check_expression(checker, scope, &named);
         path += length + 1;

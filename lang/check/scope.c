@@ -1,10 +1,13 @@
-// Names and what they are bound to. All scopes share one table, keyed by scope and name.
+// Names and what they are bound to. Large scopes share one table, keyed by scope and name.
 #include "lang/check/checker.h"
 #include "lang/check/units.h"
 #include "lang/syntax/parser.h"
 
 // Past this, a large recipe's further errors come without suggestions, so that they still come quickly.
 enum { MAX_NAMES_CONSIDERED = 300000 };
+
+// Most scopes hold one call's parameters, and searching so few costs less than entering them in the table.
+enum { MOST_UNINDEXED = 16 };
 
 typedef struct {
     const Scope *scope;
@@ -18,19 +21,37 @@ Scope *scope_open(Checker *checker, Scope *parent, Function *function) {
     return scope;
 }
 
+static Binding *find_within(const Checker *checker, const Scope *scope, Namespace space, Name name) {
+    if (scope->count > MOST_UNINDEXED) {
+        const TableEntry *entry = table_find(&checker->bindings, &(Key){scope, name, space}, sizeof(Key));
+        return entry ? entry->pointer : NULL;
+    }
+    Binding *binding = name ? scope->newest : NULL;
+    while (binding && (binding->name != name || binding->space != space)) binding = binding->older;
+    return binding;
+}
+
+static void add_binding(Checker *checker, Scope *scope, Binding *binding) {
+    scope->newest = binding;
+    if (++scope->count <= MOST_UNINDEXED) return;
+    for (const Binding *end = scope->count == MOST_UNINDEXED + 1 ? NULL : binding->older; binding != end;
+         binding = binding->older)
+        if (binding->name)
+            table_enter(&checker->bindings, checker->arena, &(Key){scope, binding->name, binding->space},
+                        sizeof(Key))
+                ->pointer = binding;
+}
+
 // Something with no name, or with one that is taken, gets a binding that nothing can find.
 Binding *scope_declare(Checker *checker, Scope *scope, Namespace space, Name name, Span span) {
     Binding *binding = NEW(checker->arena, Binding);
-    *binding = (Binding){.scope = scope, .older = scope->newest, .type = checker->error};
-    scope->newest = binding;
+    const Binding *first = find_within(checker, scope, space, name);
+    *binding = (Binding){first ? NULL : name, .scope = scope, .older = scope->newest, .type = checker->error,
+                         .space = space};
+    add_binding(checker, scope, binding);
     if (!name) return binding;
-    TableEntry *entry =
-        table_enter(&checker->bindings, checker->arena, &(Key){scope, name, space}, sizeof(Key));
-    const Binding *first = entry->pointer;
-    if (!first) {
-        binding->name = name;
-        entry->pointer = binding;
-    } else if (span.start && !(first->node && first->node->kind == NODE_BROKEN)) {
+    note_declared(checker, name, span, binding);
+    if (first && span.start && !(first->node && first->node->kind == NODE_BROKEN)) {
         Diagnostic *diagnostic = report(checker, E_DUPLICATE, span, "`%s` is declared twice", name);
         diagnostic->note = first->node ? "it is first declared here" : NULL;
         diagnostic->note_span = first->node ? first->node->name_span : (Span){0};
@@ -49,10 +70,9 @@ Binding *scope_bind(Checker *checker, Scope *scope, const Node *named, const Typ
 
 Binding *scope_find(const Checker *checker, const Scope *scope, Namespace space, Name name) {
     for (; scope; scope = scope->parent) {
-        if (!scope->newest || (space == DEFINITIONS && !scope->is_global)) continue;
-        const TableEntry *entry = table_find(&checker->bindings, &(Key){scope, name, space}, sizeof(Key));
-        if (!entry) continue;
-        Binding *binding = entry->pointer;
+        if (space == DEFINITIONS && !scope->is_global) continue;
+        Binding *binding = find_within(checker, scope, space, name);
+        if (!binding) continue;
         if (binding->node && binding->node->kind == NODE_UNREAD)
             parse_unread(checker->session, (Node *)binding->node);
         return binding;

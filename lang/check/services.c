@@ -122,6 +122,7 @@ const Expr *check_posted(Checker *checker, Scope *scope, const Node *call) {
                *kind = address && address->next && !address->next->next ? address->next->first : NULL;
     const Binding *definition =
         kind && kind->kind == NODE_NAME ? scope_find(checker, scope, DEFINITIONS, kind->name) : NULL;
+    if (kind && kind->kind == NODE_NAME) note_name(checker, scope, ROLE_KIND, kind, definition);
     const Type *type = definition && definition->node->detail == DEFINES_RECORD
                            ? only_type_of(checker, definition->node)
                            : NULL;

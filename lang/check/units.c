@@ -15,6 +15,10 @@ static const Unit units[] = {
     {"ms", "milliseconds", {0, 0, 1}, 1, 1000},
 };
 
+const Unit *unit_at(size_t index) {
+    return index < COUNT_OF(units) ? &units[index] : NULL;
+}
+
 const Unit *unit_find(const char *symbol) {
     for (size_t i = 0; i < COUNT_OF(units); i++)
         if (!strcmp(units[i].symbol, symbol)) return &units[i];

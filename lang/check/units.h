@@ -15,6 +15,7 @@ typedef struct {
 
 // NULL if there is none.
 const Unit *unit_find(const char *symbol);
+const Unit *unit_at(size_t index);
 
 // The unit that a word such as `M`, `metres` or `dge` most likely means, or NULL.
 const char *unit_suggest(const char *word);

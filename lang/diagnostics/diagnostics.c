@@ -25,6 +25,14 @@ Diagnostic *diagnose(Diagnostics *diagnostics, DiagnosticCode code, Span span, c
     return diagnostic;
 }
 
+void offer_replacements(Arena *arena, Diagnostic *diagnostic, const char *replacement,
+                        const char *alternative) {
+    diagnostic->replacement = replacement;
+    diagnostic->alternative = alternative;
+    diagnostic->hint = alternative ? arena_format(arena, "write `%s` or `%s`", replacement, alternative)
+                                   : arena_format(arena, "write `%s`", replacement);
+}
+
 // By insertion, which keeps the order of those at one place.
 void diagnostics_sort(Diagnostics *diagnostics) {
     Diagnostic *items = diagnostics->items;

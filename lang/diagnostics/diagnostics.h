@@ -13,8 +13,9 @@ typedef struct {
     DiagnosticCode code;
     const char *message;
     Span span;
-    const char *hint;        // shown beside the span; may be NULL, as may the two below
+    const char *hint;        // shown beside the span; may be NULL, as may the three below
     const char *replacement; // text that would mend the fault in place of the span
+    const char *alternative; // and another, where the author must choose
     const char *note;
     Span note_span;
     bool is_warning;
@@ -37,6 +38,10 @@ Diagnostic *diagnose_list(Diagnostics *diagnostics, DiagnosticCode code, Span sp
 static inline bool diagnostics_are_full(const Diagnostics *diagnostics) {
     return diagnostics->count == MAX_DIAGNOSTICS;
 }
+
+// Sets both, and a hint to write one or the other. `alternative` may be NULL.
+void offer_replacements(Arena *arena, Diagnostic *diagnostic, const char *replacement,
+                        const char *alternative);
 
 // Puts them in the order of the text.
 void diagnostics_sort(Diagnostics *diagnostics);

@@ -27,8 +27,7 @@ static int refuse(Lexer *lexer, Cursor start, DiagnosticCode code, const char *m
 static int refuse_look_alike(Lexer *lexer, Cursor start, const char *what, const char *replacement) {
     Session *session = lexer->session;
     Diagnostic *diagnostic = diagnose(&session->diagnostics, E_CHARACTER, span_from(lexer, start), "%s", what);
-    diagnostic->hint = arena_format(&session->arena, "write `%s`", replacement);
-    diagnostic->replacement = replacement;
+    offer_replacements(&session->arena, diagnostic, replacement, NULL);
     return TOKEN_INVALID;
 }
 

@@ -3,7 +3,6 @@
 #include "lang/syntax/parser.h"
 
 #include <errno.h>
-#include <stdlib.h>
 
 enum { MAX_IMPORT_DEPTH = 100 };
 enum { UNSEEN, OPEN, CLOSED };
@@ -16,13 +15,34 @@ typedef struct {
     int depth;
 } Loader;
 
-// One file under two paths is one file. What has no real path, such as a pipe, goes by the given one.
-static TableEntry *file_state(Loader *loader, const char *path) {
-    char *real = realpath(path, NULL);
-    const char *key = real ? real : path;
-    TableEntry *entry = table_enter(&loader->files, &loader->session->arena, key, strlen(key));
-    free(real);
-    return entry;
+static TableEntry *file_state(Loader *loader, const char *real) {
+    return table_enter(&loader->files, &loader->session->arena, real, strlen(real));
+}
+
+const SourceText *find_draft(const Session *session, const char *real) {
+    const TableEntry *entry = session->drafts ? table_find(session->drafts, real, strlen(real)) : NULL;
+    return entry ? entry->pointer : NULL;
+}
+
+// An editor is never left waiting on a pipe, such as the one that it talks through.
+static bool read_import(Loader *loader, const char *real, SourceText *file) {
+    Session *session = loader->session;
+    if (find_draft(session, real)) return true;
+    if (session->drafts && is_stream(file->path)) return errno = ESPIPE, false;
+    file->text = read_file(&session->arena, file->path, loader->bytes_left, &file->length);
+    return file->text != NULL;
+}
+
+static Source *add_text(Session *session, SourceKind kind, SourceText text) {
+    return source_add(&session->sources, &session->arena, kind, text.path, text.text, text.length);
+}
+
+static Source *add_file(Session *session, const char *real, SourceText file) {
+    const SourceText *draft = find_draft(session, real);
+    Source *source =
+        add_text(session, SOURCE_FILE, draft ? (SourceText){file.path, draft->text, draft->length} : file);
+    source->real_path = real;
+    return source;
 }
 
 static const char *beside(Arena *arena, const char *file, const char *path) {
@@ -35,7 +55,8 @@ static void load_source(Loader *loader, const Source *source);
 static bool import_file(Loader *loader, const Source *from, const Node *import) {
     Session *session = loader->session;
     const char *path = beside(&session->arena, from->path, import->name);
-    int state = (int)file_state(loader, path)->number;
+    const char *real = real_path(&session->arena, path);
+    int state = (int)file_state(loader, real)->number;
     if (state == CLOSED) return true;
     if (state == OPEN) {
         diagnose(&session->diagnostics, E_IMPORT_CYCLE, import->name_span,
@@ -48,21 +69,20 @@ static bool import_file(Loader *loader, const Source *from, const Node *import) 
                  MAX_IMPORT_DEPTH);
         return false;
     }
-    size_t length;
-    const char *text = read_file(&session->arena, path, loader->bytes_left, &length);
-    if (!text) {
+    SourceText file = {.path = path};
+    if (!read_import(loader, real, &file)) {
         diagnose(&session->diagnostics, E_UNREADABLE, import->name_span, "%s",
                  read_failure(&session->arena, path, errno));
         return false;
     }
-    Source *source = source_add(&session->sources, &session->arena, SOURCE_FILE, path, text, length);
+    Source *source = add_file(session, real, file);
     source->name = beside(&session->arena, from->name, import->name);
     load_source(loader, source);
     return true;
 }
 
 static void load_source(Loader *loader, const Source *source) {
-    TableEntry *state = file_state(loader, source->path);
+    TableEntry *state = file_state(loader, source->real_path);
     state->number = OPEN;
     loader->bytes_left -= source->length < loader->bytes_left ? source->length : loader->bytes_left;
     loader->depth++;
@@ -78,13 +98,9 @@ static void load_source(Loader *loader, const Source *source) {
     state->number = CLOSED;
 }
 
-static Source *add_text(Session *session, SourceKind kind, SourceText text) {
-    return source_add(&session->sources, &session->arena, kind, text.path, text.text, text.length);
-}
-
 Syntax load_recipe(Session *session, const RecipeInput *input) {
     Loader loader = {session, .bytes_left = MAX_SOURCE_BYTES};
-    Source *recipe = add_text(session, SOURCE_FILE, input->recipe);
+    Source *recipe = add_file(session, real_path(&session->arena, input->recipe.path), input->recipe);
     const char *slash = strrchr(recipe->path, '/');
     recipe->name = slash ? slash + 1 : recipe->path;
     for (size_t i = 0; i < input->library_count; i++)

@@ -27,4 +27,7 @@ typedef struct {
 // The recipe becomes the session's first source.
 Syntax load_recipe(Session *session, const RecipeInput *input);
 
+// An editor's text for the file with this real path, or NULL.
+const SourceText *find_draft(const Session *session, const char *real);
+
 #endif
