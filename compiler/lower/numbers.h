@@ -4,8 +4,13 @@
 
 #include "compiler/graph/graph.h"
 #include "lang/check/typed.h"
+#include "runtime/format/code.h"
 
 VfrOp lower_operator(Operator operation);
+
+static inline VfrLayoutOp lower_layout_operator(Operator operation) {
+    return vfr_layout_op_for(lower_operator(operation));
+}
 
 typedef enum { ON_QUANTITIES, GIVES_POINT, BETWEEN_POINTS } PointRole;
 

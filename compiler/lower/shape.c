@@ -4,6 +4,8 @@
 
 #include "compiler/derive/derive.h"
 #include "compiler/graph/build.h"
+#include "compiler/graph/reach.h"
+#include "compiler/graph/schedule.h"
 #include "compiler/lower/numbers.h"
 
 enum { MAX_STEPS = 1000000, MAX_NODES = 30000, MAX_DEPTH = 2000 };
@@ -341,6 +343,13 @@ bool lower_shape(Session *session, const Type *shapes, Span use, LoweredShape *l
         too_complex(&lowering);
     keep_program(&session->arena, &kernel->prologue);
     for (int e = 0; e < VFR_EVALUATOR_COUNT; e++) keep_program(&session->arena, &kernel->evaluators[e]);
+    if (!lowering.failed) {
+        Ref corners[6];
+        guess_reach(&lowering.graph, value, corners);
+        lowered->reach = schedule_scalar(&lowering.graph, corners, COUNT_OF(corners));
+        keep_program(&session->arena, &lowered->reach);
+        if (lowered->reach.length > VFR_MAX_PROGRAM_LENGTH) too_complex(&lowering);
+    }
     lowered->arguments = lowering.arguments.items;
     arena_free(&scratch);
     return !lowering.failed;

@@ -15,6 +15,7 @@ typedef struct ValuePath {
 
 typedef struct {
     VfrKernel kernel;
+    VfrProgram reach; // from its arguments to the corners of a guess at its extent
     const ValuePath *const *arguments;
 } LoweredShape;
 

@@ -49,32 +49,55 @@ void module_print_kernels(const VfrModule *module, FILE *out) {
         print_program("prologue", &kernel->prologue, out);
         for (int e = 0; e < VFR_EVALUATOR_COUNT; e++)
             print_program(vfr_signatures[e].name, &kernel->evaluators[e], out);
+        print_program("reach", &module->reaches[i], out);
     }
 }
 
-void module_print_layout(const VfrModule *module, FILE *out) {
+static void print_registers(const VfrModule *module, const uint32_t *registers, size_t count, FILE *out) {
+    for (size_t k = 0; k < count; k++) {
+        if (registers[k] < module->constant_count)
+            fprintf(out, " %.17g", module->constants[registers[k]]);
+        else
+            fprintf(out, " r%u", registers[k]);
+    }
+}
+
+static void print_instruction(const VfrModule *module, const VfrLayoutInstruction *instruction, FILE *out) {
     static const char *const names[] = {
-#define X(name, least, most) #name,
+#define X(name, results, immediates, operands) #name,
         VFR_LAYOUT_OPS(X)
 #undef X
     };
-    for (uint32_t i = 0; i < module->function_count; i++)
-        fprintf(out, "function %u, with %u slots: @%u\n", i, module->functions[i].slot_count,
-                module->functions[i].root);
-    for (uint32_t i = 0; i < module->node_count; i++) {
-        const VfrLayoutNode *node = &module->nodes[i];
-        fprintf(out, "  @%u = %s ", i, names[node->op]);
-        if (node->op == VFR_LAYOUT_NUMBER)
-            for (int k = 0; k < node->detail; k++)
-                fprintf(out, "%s%.17g", k ? ", " : "", module->constants[node->operand + k]);
-        else if (node->op == VFR_LAYOUT_TEXT)
-            print_name(module->texts[node->operand], out);
-        else if (node->op == VFR_LAYOUT_ARITHMETIC || node->op == VFR_LAYOUT_REDUCE)
-            fputs(vfr_op_names[node->detail], out);
-        else
-            fprintf(out, "%u", node->operand);
-        for (uint32_t k = 0; k < node->child_count; k++)
-            fprintf(out, " @%u", module->children[node->first_child + k]);
+    VfrLayoutShape shape = vfr_layout_shapes[instruction->op];
+    print_registers(module, instruction->results, shape.results, out);
+    fprintf(out, "%s %s", shape.results ? " =" : "", names[instruction->op]);
+    for (int k = 0; k < shape.immediates; k++) fprintf(out, " #%u", instruction->immediates[k]);
+    print_registers(module, instruction->operands, instruction->operand_count, out);
+    const VfrSite *site = &module->sites[instruction->site];
+    if (site->line) fprintf(out, "  at %u:%u", site->line, site->column);
+    fputc('\n', out);
+}
+
+void module_print_layout(const VfrModule *module, FILE *out) {
+    for (uint32_t i = 0; i < module->text_count; i++) {
+        fprintf(out, "text %u: ", i);
+        print_name(module->texts[i], out);
         fputc('\n', out);
+    }
+    for (uint32_t i = 0; i < module->parameter_count; i++) {
+        fprintf(out, "parameter %u: ", i);
+        print_name(module->parameters[i].name, out);
+        fputc('\n', out);
+    }
+    for (uint32_t i = 0; i < module->function_count; i++) {
+        const VfrLayoutFunction *function = &module->functions[i];
+        fprintf(out, "function %u, with %u arguments from r%u\n", i, function->argument_count, function->first_argument);
+        const uint32_t *start = module->code + function->start;
+        for (const uint32_t *at = start; at < start + function->length;) {
+            VfrLayoutInstruction instruction = vfr_layout_decode(at);
+            fprintf(out, "%6td:", at - start);
+            print_instruction(module, &instruction, out);
+            at = instruction.end;
+        }
     }
 }

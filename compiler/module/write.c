@@ -38,29 +38,47 @@ static void write_program(Writer *writer, const VfrProgram *program) {
     for (uint32_t i = 0; i < program->output_count; i++) write_number(writer, program->outputs[i]);
 }
 
+static void write_constant(Writer *writer, double constant) {
+    uint64_t bits = (VfrScalar){.as_WIDE = constant}.as_WORD;
+    write_number(writer, (uint32_t)(bits >> 32));
+    write_number(writer, (uint32_t)bits);
+}
+
+// All but the first, which is nowhere.
+static void write_sites(Writer *writer, const VfrModule *module) {
+    write_number(writer, module->site_count - 1);
+    for (uint32_t i = 1; i < module->site_count; i++) {
+        write_number(writer, module->sites[i].file);
+        write_number(writer, module->sites[i].line);
+        write_number(writer, module->sites[i].column);
+        write_number(writer, module->sites[i].length);
+    }
+}
+
+static void write_parameter(Writer *writer, const VfrDeclaredParameter *parameter) {
+    write_text(writer, parameter->name);
+    write_number(writer, parameter->kind);
+    if (parameter->kind == VFR_PARAMETER_FIXED) return;
+    write_number(writer, parameter->size - 1);
+    for (int k = 0; k < 3; k++) write_number(writer, (uint32_t)(parameter->exponents[k] + VFR_EXPONENT_BIAS));
+    write_number(writer, parameter->is_known);
+    for (uint32_t k = 0; parameter->is_known && k < parameter->size; k++) write_constant(writer, parameter->usual[k]);
+}
+
 static void write_layout(Writer *writer, const VfrModule *module) {
+    write_number(writer, module->register_count);
+    write_number(writer, module->code_length);
+    for (uint32_t i = 0; i < module->code_length; i++) write_number(writer, module->code[i]);
     write_number(writer, module->function_count);
     for (uint32_t i = 0; i < module->function_count; i++) {
-        write_number(writer, module->functions[i].root);
-        write_number(writer, module->functions[i].slot_count);
+        write_number(writer, module->functions[i].length);
+        write_number(writer, module->functions[i].first_argument);
+        write_number(writer, module->functions[i].argument_count);
     }
-    uint32_t child_count = 0;
-    for (uint32_t i = 0; i < module->node_count; i++) child_count += module->nodes[i].child_count;
-    write_number(writer, child_count);
-    write_number(writer, module->node_count);
-    for (uint32_t i = 0; i < module->node_count; i++) {
-        const VfrLayoutNode *node = &module->nodes[i];
-        write_number(writer, node->op);
-        write_number(writer, node->detail);
-        write_number(writer, node->operand);
-        write_number(writer, node->child_count);
-        for (uint32_t k = 0; k < node->child_count; k++)
-            write_number(writer, i - 1 - module->children[node->first_child + k]);
-        write_number(writer, node->site.line);
-        if (!node->site.line) continue;
-        write_number(writer, node->site.file);
-        write_number(writer, node->site.column);
-        write_number(writer, node->site.length);
+    write_number(writer, module->blame_count);
+    for (uint32_t i = 0; i < module->blame_count; i++) {
+        write_number(writer, module->blames[i].site);
+        write_number(writer, module->blames[i].parameter);
     }
 }
 
@@ -72,11 +90,10 @@ Bytes module_write(const VfrModule *module, Arena *arena) {
     write_texts(writer, module->texts, module->text_count);
     write_texts(writer, module->files, module->file_count);
     write_number(writer, module->constant_count);
-    for (uint32_t i = 0; i < module->constant_count; i++) {
-        uint64_t bits = (VfrScalar){.as_WIDE = module->constants[i]}.as_WORD;
-        write_number(writer, (uint32_t)(bits >> 32));
-        write_number(writer, (uint32_t)bits);
-    }
+    for (uint32_t i = 0; i < module->constant_count; i++) write_constant(writer, module->constants[i]);
+    write_sites(writer, module);
+    write_number(writer, module->parameter_count);
+    for (uint32_t i = 0; i < module->parameter_count; i++) write_parameter(writer, &module->parameters[i]);
     write_number(writer, module->program_count);
     for (uint32_t i = 0; i < module->program_count; i++) write_program(writer, &module->programs[i]);
     write_number(writer, module->kernel_count);
@@ -86,6 +103,7 @@ Bytes module_write(const VfrModule *module, Arena *arena) {
         write_number(writer, kernel->argument_count);
         write_program(writer, &kernel->prologue);
         for (int e = 0; e < VFR_EVALUATOR_COUNT; e++) write_program(writer, &kernel->evaluators[e]);
+        write_program(writer, &module->reaches[i]);
     }
     write_layout(writer, module);
     XXH64_canonical_t checksum;

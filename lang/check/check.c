@@ -37,6 +37,7 @@ static void start_checker(Checker *checker, Session *session, Program *program, 
     const Source *last = session->sources.items[session->sources.count - 1];
     *checker = (Checker){session, &session->arena, .types.arena = &session->arena,
                          .steps_left = BASE_STEPS + 2 * (int64_t)last->base};
+    checker->program = program;
     checker->library = (Scope){.function = &program->main, .statements = statements, .is_global = true};
     checker->recipe = checker->library;
     checker->recipe.parent = &checker->library;

@@ -55,6 +55,7 @@ typedef struct Checker {
     int depth;
     int64_t steps_left;
     size_t names_considered; // as what a misspelt one meant
+    Program *program;
 } Checker;
 
 // build.c: typed expressions

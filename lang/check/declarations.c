@@ -109,6 +109,14 @@ static const Expr *check_param(Checker *checker, const Binding *binding) {
                   binding->node->name);
 }
 
+static const Expr *list_param(Checker *checker, const Binding *binding, const Expr *value) {
+    Program *program = checker->program;
+    APPEND(checker->arena, program->parameters, ((Member){binding->node->name, value->type}));
+    if (!type_is_settable(value->type)) return value;
+    return with_slot(make(checker, EXPR_PARAMETER, value->type, value->span, CHILDREN(value)),
+                     (uint32_t)program->parameters.count - 1);
+}
+
 static const Expr *check_inner_block(Checker *checker, Scope *scope, const Node *block, Name branch) {
     if (!descend(checker, block->span)) return make_error(checker);
     Scope *inner = scope_open(checker, scope, scope->function);
@@ -140,6 +148,7 @@ static const Expr *check_statement(Checker *checker, const Binding *binding) {
     if (node->kind == NODE_REQUIRE) return check_requirement(checker, scope, node);
     if (node->kind == NODE_LET || (node->kind == NODE_PARAM && scope->is_global)) {
         const Expr *value = check_param(checker, binding);
+        if (node->kind == NODE_PARAM) value = list_param(checker, binding, value);
         if (is_in_record || !value->is_random) return value;
         return make_scope(checker, make_text(checker, node->name_span, binding->key), value);
     }

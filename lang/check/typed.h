@@ -30,6 +30,7 @@ typedef enum {
     EXPR_PLACE,   // a list of a shape and perhaps its skin, a list of settings; `detail` is a Placement
     EXPR_DEFER,   // phase, arguments of `function`
     EXPR_SERVICE, // arguments of the Service `detail`
+    EXPR_PARAMETER, // default of the program's parameter `slot`, which a host may set
 } ExprKind;
 
 typedef enum { PLACE_SOLID, PLACE_THIN, PLACE_DEPOSIT, PLACE_TINT } Placement;
@@ -98,6 +99,7 @@ typedef struct Function {
 typedef struct {
     Name name; // of the world
     Function main;
+    LIST(Member) parameters;
 } Program;
 
 #endif

@@ -68,6 +68,11 @@ static inline bool type_is_list(const Type *type) {
     return type->kind == TYPE_LIST || type->kind == TYPE_MIXED;
 }
 
+// Whether a `param` of this type can be set when a compiled recipe is loaded.
+static inline bool type_is_settable(const Type *type) {
+    return type->kind == TYPE_QUANTITY || type->kind == TYPE_BOOL;
+}
+
 // The type of an item of a list or a range, or of a record's member.
 const Type *type_member(const Type *type, size_t index);
 

@@ -33,16 +33,19 @@ static uint32_t read_below(Reader *reader, uint32_t limit, const char *what) {
     return reader->failed ? 0 : number;
 }
 
+static void *allocate(Reader *reader, size_t count, size_t item_size) {
+    void *items = reader->failed ? NULL : vfr_arena_allocate(&reader->module->arena, count, item_size);
+    if (!items && !reader->failed) reader->failed = !VFR_FAIL_MEMORY(reader->error);
+    return items;
+}
+
 // Reads a count, of items that take a byte or more each, and allocates them with one to spare.
 static void *read_array(Reader *reader, uint32_t *count, size_t item_size) {
     *count = read_number(reader);
     expect(reader, *count <= (size_t)(reader->end - reader->next), "count");
-    void *items =
-        reader->failed ? NULL : vfr_arena_allocate(&reader->module->arena, *count + 1ull, item_size);
-    if (items) return items;
-    if (!reader->failed) reader->failed = !VFR_FAIL_MEMORY(reader->error);
-    *count = 0;
-    return NULL;
+    void *items = allocate(reader, *count + 1ull, item_size);
+    if (!items) *count = 0;
+    return items;
 }
 
 static const char *read_text(Reader *reader) {
@@ -76,17 +79,21 @@ static VfrProgram read_program(Reader *reader) {
     return program;
 }
 
+static VfrProgram read_scalar_program(Reader *reader, uint32_t argument_count, uint32_t output_count) {
+    VfrProgram program = read_program(reader);
+    if (!reader->failed) reader->failed = !vfr_scalar_program_verify(&program, argument_count, reader->error);
+    expect(reader, program.output_count == output_count, "program");
+    for (uint32_t i = 0; i < output_count && !reader->failed; i++)
+        expect(reader, program.code[program.outputs[i]].type == VFR_WIDE, "program");
+    return program;
+}
+
 static void read_programs(Reader *reader, VfrModule *module) {
     module->programs = read_array(reader, &module->program_count, sizeof *module->programs);
-    for (uint32_t i = 0; i < module->program_count && !reader->failed; i++) {
-        VfrProgram program = module->programs[i] = read_program(reader);
-        if (reader->failed) return;
-        reader->failed = !vfr_scalar_program_verify(&program, VFR_MAX_PROGRAM_ARGUMENTS, reader->error);
-        if (reader->failed) return;
-        expect(reader, program.output_count == 1 && program.code[program.outputs[0]].type == VFR_WIDE,
-               "program");
-    }
+    for (uint32_t i = 0; i < module->program_count && !reader->failed; i++)
+        module->programs[i] = read_scalar_program(reader, VFR_MAX_PROGRAM_ARGUMENTS, 1);
     module->kernels = read_array(reader, &module->kernel_count, sizeof *module->kernels);
+    module->reaches = allocate(reader, module->kernel_count, sizeof *module->reaches);
     for (uint32_t i = 0; i < module->kernel_count && !reader->failed; i++) {
         VfrKernel *kernel = &module->kernels[i];
         kernel->name = read_text(reader);
@@ -94,66 +101,56 @@ static void read_programs(Reader *reader, VfrModule *module) {
         kernel->prologue = read_program(reader);
         for (int e = 0; e < VFR_EVALUATOR_COUNT; e++) kernel->evaluators[e] = read_program(reader);
         if (!reader->failed) reader->failed = !vfr_kernel_verify(kernel, reader->error);
+        module->reaches[i] = read_scalar_program(reader, kernel->argument_count, 6);
     }
 }
 
-// Slots depend on which function is running, so the layout checks those as it goes.
-static bool node_is_valid(const VfrModule *module, const VfrLayoutNode *node) {
-    static const uint32_t child_limits[][2] = {
-#define X(name, least, most) {least, most},
-        VFR_LAYOUT_OPS(X)
-#undef X
-    };
-    if (node->child_count < child_limits[node->op][0] || node->child_count > child_limits[node->op][1])
-        return false;
-    switch (node->op) {
-    case VFR_LAYOUT_NUMBER:
-        return node->detail >= 1 && node->detail <= 3 &&
-               (uint64_t)node->operand + node->detail <= module->constant_count;
-    case VFR_LAYOUT_TEXT: return node->operand < module->text_count;
-    case VFR_LAYOUT_SCOPE: return node->operand <= module->text_count;
-    case VFR_LAYOUT_DEFER:
-    case VFR_LAYOUT_CALL: return node->operand < module->function_count;
-    case VFR_LAYOUT_PROGRAM: return node->operand < module->program_count;
-    case VFR_LAYOUT_ARITHMETIC:
-    case VFR_LAYOUT_REDUCE: return node->detail >= VFR_OP_ADD && node->detail <= VFR_OP_EQUAL;
-    case VFR_LAYOUT_FOR: return node->detail <= VFR_FOR_CONCATENATE;
-    case VFR_LAYOUT_PLACE:
-        return node->detail < VFR_ROLE_COUNT && node->operand < module->kernel_count &&
-               node->child_count == 1 + module->kernels[node->operand].argument_count;
-    default: return true;
+static void read_sites(Reader *reader, VfrModule *module) {
+    module->sites = read_array(reader, &module->site_count, sizeof *module->sites);
+    for (uint32_t i = 1; i <= module->site_count; i++) {
+        VfrSite *site = &module->sites[i];
+        site->file = read_below(reader, module->file_count, "file");
+        site->line = read_number(reader);
+        site->column = read_number(reader);
+        site->length = read_number(reader);
+    }
+    module->site_count++;
+}
+
+static void read_parameters(Reader *reader, VfrModule *module) {
+    module->parameters = read_array(reader, &module->parameter_count, sizeof *module->parameters);
+    for (uint32_t i = 0; i < module->parameter_count; i++) {
+        VfrDeclaredParameter *parameter = &module->parameters[i];
+        parameter->name = read_text(reader);
+        parameter->kind = read_below(reader, VFR_PARAMETER_BOOL + 1, "parameter");
+        if (parameter->kind == VFR_PARAMETER_FIXED) continue;
+        parameter->size = 1 + read_below(reader, parameter->kind == VFR_PARAMETER_BOOL ? 1 : 3, "parameter");
+        for (int k = 0; k < 3; k++)
+            parameter->exponents[k] = (int32_t)read_below(reader, 2 * VFR_EXPONENT_BIAS, "unit") - VFR_EXPONENT_BIAS;
+        parameter->is_known = read_below(reader, 2, "parameter");
+        for (uint32_t k = 0; parameter->is_known && k < parameter->size; k++)
+            parameter->usual[k] = read_constant(reader);
     }
 }
 
 static void read_layout(Reader *reader, VfrModule *module) {
+    module->register_count = read_number(reader);
+    module->code = read_array(reader, &module->code_length, sizeof *module->code);
+    for (uint32_t i = 0; i < module->code_length; i++) module->code[i] = read_number(reader);
     module->functions = read_array(reader, &module->function_count, sizeof *module->functions);
-    for (uint32_t i = 0; i < module->function_count; i++) {
-        module->functions[i].root = read_number(reader);
-        module->functions[i].slot_count = read_number(reader);
+    for (uint32_t i = 0, start = 0; i < module->function_count; start += module->functions[i++].length) {
+        VfrLayoutFunction *function = &module->functions[i];
+        function->start = start;
+        function->length = read_below(reader, module->code_length - start + 1, "function");
+        function->first_argument = read_number(reader);
+        function->argument_count = read_number(reader);
     }
-    uint32_t child_count, used = 0;
-    module->children = read_array(reader, &child_count, sizeof *module->children);
-    module->nodes = read_array(reader, &module->node_count, sizeof *module->nodes);
-    for (uint32_t i = 0; i < module->node_count && !reader->failed; i++) {
-        VfrLayoutNode *node = &module->nodes[i];
-        node->op = (uint8_t)read_below(reader, VFR_LAYOUT_OP_COUNT, "layout operation");
-        node->detail = (uint8_t)read_below(reader, 256, "layout operation");
-        node->operand = read_number(reader);
-        node->first_child = used;
-        node->child_count = read_below(reader, child_count - used + 1, "child count");
-        for (uint32_t k = 0; k < node->child_count; k++)
-            module->children[used++] = i - 1 - read_below(reader, i, "child");
-        node->site.line = read_number(reader);
-        if (node->site.line) {
-            node->site.file = read_below(reader, module->file_count, "file");
-            node->site.column = read_number(reader);
-            node->site.length = read_number(reader);
-        }
-        expect(reader, node_is_valid(module, node), "layout node");
+    module->blames = read_array(reader, &module->blame_count, sizeof *module->blames);
+    for (uint32_t i = 0; i < module->blame_count; i++) {
+        module->blames[i].site = read_below(reader, module->site_count, "site");
+        module->blames[i].parameter = read_number(reader);
     }
-    expect(reader, module->function_count > 0, "layout");
-    for (uint32_t i = 0; i < module->function_count; i++)
-        expect(reader, module->functions[i].root < module->node_count, "function");
+    if (!reader->failed) reader->failed = !vfr_code_verify(module, reader->error);
 }
 
 static void read_tables(Reader *reader, VfrModule *module) {
@@ -189,9 +186,12 @@ bool vfr_module_read(VfrModule *module, const void *bytes, size_t size, const Vf
                         "the compiled recipe has format %u, and this vfr reads format %d", version,
                         VFR_FORMAT_VERSION);
     read_tables(&reader, module);
+    read_sites(&reader, module);
+    read_parameters(&reader, module);
     read_programs(&reader, module);
     read_layout(&reader, module);
     expect(&reader, reader.next == reader.end, "ending");
+    if (!reader.failed && !vfr_module_prepare(module)) reader.failed = !VFR_FAIL_MEMORY(error);
     if (reader.failed) vfr_module_free(module);
     return !reader.failed;
 }

@@ -27,7 +27,6 @@ enum {
     VFR_HOST_ROCK = VFR_MAX_MATERIALS, // in place of a material: whatever the world and its deposits say
     VFR_MAX_SKIN_STEPS = 256,
     VFR_REGION_MARGIN_IN_CELLS = 32,
-
 };
 
 // One placed shape. A later stage wins over an earlier one; even stages are air and odd ones rock.
@@ -57,6 +56,7 @@ typedef struct {
     bool is_distant; // leave out what the recipe makes only `within_sight`
     const VfrParameter *parameters;
     size_t parameter_count;
+    bool has_degrees; // the parameters' angles are in degrees, as a recipe's are, and so lose nothing
 } VfrOverrides;
 
 typedef struct {
@@ -69,6 +69,7 @@ typedef struct {
     VfrSite site;                   // of the `world` declaration
     VFR_ARRAY(VfrFeature) features; // by stage, then by id
     VFR_ARRAY(VfrScalar) uniforms;
+    VFR_ARRAY(VfrBox) reaches;        // by serial number: unproven guesses at the features' extents
     VFR_ARRAY(VfrMaterial) materials; // the first is plain rock
     uint8_t rock;                     // the host rock's material
     VFR_ARRAY(VfrMarker) markers;     // by position, then by id

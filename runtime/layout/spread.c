@@ -4,7 +4,7 @@
 
 // Kept points are chained in buckets by the cube, one spacing wide, that they lie in.
 typedef struct {
-    const Value *points;
+    const Word *points;
     double spacing;
     uint32_t *heads, *next; // 1 + an index, or 0
     size_t bucket_count;
@@ -21,9 +21,9 @@ static uint32_t *bucket_near(const Grid *grid, const double *point, int neighbou
 
 static bool has_room(Machine *machine, const Grid *grid, const double *point) {
     for (int neighbour = 0; neighbour < 27 && machine->fuel > 0; neighbour++) {
-        for (uint32_t i = *bucket_near(grid, point, neighbour); i; i = grid->next[i - 1], machine->fuel--) {
-            const double *other = grid->points[i - 1].numbers;
-            double x = other[0] - point[0], y = other[1] - point[1], z = other[2] - point[2];
+        for (uint32_t i = *bucket_near(grid, point, neighbour); i; i = grid->next[i - 1], spend(machine, 1)) {
+            const Word *other = &grid->points[3 * (i - 1)];
+            double x = other[0].number - point[0], y = other[1].number - point[1], z = other[2].number - point[2];
             if (x * x + y * y + z * z < grid->spacing * grid->spacing) return false;
         }
     }
@@ -31,29 +31,28 @@ static bool has_room(Machine *machine, const Grid *grid, const double *point) {
 }
 
 // Keeps each point, in order, that is at least the spacing from those kept before it.
-bool vfr_machine_spread(Machine *machine, const VfrLayoutNode *node, Value points, double spacing,
-                        Value *result) {
+bool vfr_machine_spread(Machine *machine, const Word *operands, Word *result) {
     enum { OWN_CUBE = 13 };
-    size_t top = machine->stack.count;
-    if (!(spacing >= 1e-6))
-        return MACHINE_FAIL(machine, node, VFR_ERROR_REQUIREMENT, "a spacing must be above zero");
-    Grid grid = {points.items, spacing, .bucket_count = 4 * points.count + 1};
-    grid.heads = vfr_allocate(machine->allocator, grid.bucket_count + points.count, sizeof *grid.heads);
+    size_t start = machine->stack.count, count = count_of(operands[0]);
+    Grid grid = {vfr_machine_words(machine, operands[0], 3 * count), operands[1].number,
+                 .bucket_count = 4 * count + 1};
+    if (!grid.points) return false;
+    if (!(grid.spacing >= 1e-6)) return MACHINE_FAIL(machine, VFR_ERROR_REQUIREMENT, "a spacing must be above zero");
+    grid.heads = vfr_allocate(machine->allocator, grid.bucket_count + count, sizeof *grid.heads);
     if (!grid.heads) return VFR_FAIL_MEMORY(machine->error);
     grid.next = grid.heads + grid.bucket_count;
-    machine->fuel -= 32 * (int64_t)points.count;
+    spend(machine, 32 * count);
     bool done = true;
-    for (uint32_t i = 0; done && i < points.count; i++) {
-        const double *point = points.items[i].numbers;
-        done = points.items[i].kind == VALUE_TRIPLE || MACHINE_MALFORMED(machine, node);
-        if (!done || !has_room(machine, &grid, point)) continue;
+    for (uint32_t i = 0; done && i < count; i++) {
+        double point[3];
+        memcpy(point, &grid.points[3 * i], sizeof point);
+        if (!has_room(machine, &grid, point)) continue;
         uint32_t *head = bucket_near(&grid, point, OWN_CUBE);
         grid.next[i] = *head;
         *head = i + 1;
-        Value index = number(i);
-        done = vfr_machine_push(machine, node, &index, 1);
+        done = push_number(machine, i);
     }
     vfr_free(machine->allocator, grid.heads);
-    return done && (machine->fuel > 0 || MACHINE_OUT_OF_FUEL(machine, node)) &&
-           vfr_machine_gather(machine, node, top, result);
+    return done && (machine->fuel > 0 || MACHINE_OUT_OF_FUEL(machine)) &&
+           vfr_machine_gather(machine, start, machine->stack.count - start, result);
 }

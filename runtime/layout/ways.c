@@ -8,7 +8,7 @@ enum { NONE = UINT32_MAX };
 
 // End 2k is where link k starts, and 2k + 1 where it finishes.
 typedef struct {
-    const double *point;
+    double point[3];
     uint32_t end;
 } End;
 
@@ -18,7 +18,7 @@ typedef struct {
 } Step;
 
 typedef struct {
-    const Value *links;
+    double *costs; // of each link
     End *ends;         // sorted by point; a node is named by its first
     uint32_t *node_of; // each end
     uint32_t *entered; // each node, by this end
@@ -72,7 +72,7 @@ static Step heap_pop(Graph *graph) {
 static void leave_node(Graph *graph, uint32_t node, double cost) {
     for (size_t i = node; i < graph->end_count && graph->node_of[graph->ends[i].end] == node; i++) {
         uint32_t end = graph->ends[i].end;
-        double price = graph->links[end / 2].items[2].numbers[0];
+        double price = graph->costs[end / 2];
         if (price >= 0) heap_push(graph, (Step){cost + price, end ^ 1});
     }
 }
@@ -89,11 +89,14 @@ static void search(Graph *graph, uint32_t target) {
     }
 }
 
-static bool read_links(Graph *graph) {
+// A link is a record that starts with two points and a cost.
+static bool read_links(Machine *machine, Graph *graph, const Word *links) {
     for (uint32_t end = 0; end < graph->end_count; end++) {
-        const Value *link = &graph->links[end / 2];
-        if (link->kind != VALUE_LIST || link->count < 3 || !have_kinds(link->items, "331")) return false;
-        graph->ends[end] = (End){link->items[end % 2].numbers, end};
+        const Word *link = vfr_machine_words(machine, links[end / 2], 7);
+        if (!link) return false;
+        memcpy(graph->ends[end].point, link + 3 * (end % 2), sizeof graph->ends[end].point);
+        graph->ends[end].end = end;
+        graph->costs[end / 2] = link[6].number;
     }
     qsort(graph->ends, graph->end_count, sizeof *graph->ends, compare_ends);
     for (uint32_t i = 0, node = 0; i < graph->end_count; i++) {
@@ -103,43 +106,52 @@ static bool read_links(Graph *graph) {
     return true;
 }
 
-// Counts each source on the links that it takes, and pushes each link's number when it is first taken.
-static bool follow(Machine *machine, const VfrLayoutNode *node, const Graph *graph, const Value *source,
-                   Value *flows) {
-    if (source->kind != VALUE_TRIPLE) return MACHINE_MALFORMED(machine, node);
-    for (uint32_t at = find_node(graph, source->numbers); at != NONE && graph->entered[at] != NONE;) {
+static uint32_t node_at(const Graph *graph, const Word *words) {
+    double point[3];
+    memcpy(point, words, sizeof point);
+    return find_node(graph, point);
+}
+
+// Counts a source on the links that it takes, and pushes each link's number when it is first taken. The flows
+// are on the stack from `flows`.
+static bool follow(Machine *machine, const Graph *graph, uint32_t source, size_t flows) {
+    for (uint32_t at = source; at != NONE && graph->entered[at] != NONE;) {
         uint32_t end = graph->entered[at], link = end / 2;
-        Value index = number(link);
-        if (--machine->fuel < 0) return MACHINE_OUT_OF_FUEL(machine, node);
-        if (flows[link].numbers[0] == 0 && !vfr_machine_push(machine, node, &index, 1)) return false;
-        flows[link].numbers[0] += end % 2 ? -1 : 1;
+        spend(machine, 1);
+        if (machine->fuel < 0) return MACHINE_OUT_OF_FUEL(machine);
+        if (machine->stack.items[flows + link].number == 0 && !push_number(machine, link)) return false;
+        machine->stack.items[flows + link].number += end % 2 ? -1 : 1;
         at = graph->node_of[end ^ 1];
     }
     return true;
 }
 
-bool vfr_machine_find_ways(Machine *machine, const VfrLayoutNode *node, const Value *operands,
-                           Value *result) {
-    Value links = operands[0], sources = operands[1], target = operands[2], parts[2];
-    size_t count = 2 * links.count, top = machine->stack.count;
+bool vfr_machine_find_ways(Machine *machine, const Word *operands, Word *result) {
+    Words *stack = &machine->stack;
+    size_t link_count = count_of(operands[0]), source_count = count_of(operands[1]);
+    size_t count = 2 * link_count, start = stack->count;
+    const Word *links = vfr_machine_words(machine, operands[0], link_count);
+    const Word *sources = vfr_machine_words(machine, operands[1], 3 * source_count);
+    if (!links || !sources) return false;
+    spend(machine, 16 * count + source_count);
+    if (machine->fuel < 0) return MACHINE_OUT_OF_FUEL(machine);
     VfrArena scratch = {.allocator = *machine->allocator};
-    Graph graph = {links.items,
+    Graph graph = {vfr_arena_allocate(&scratch, link_count, sizeof(double)),
                    vfr_arena_allocate(&scratch, count, sizeof(End)),
                    vfr_arena_allocate(&scratch, count, sizeof(uint32_t)),
                    vfr_arena_allocate(&scratch, count, sizeof(uint32_t)),
                    vfr_arena_allocate(&scratch, count, sizeof(Step)),
                    .end_count = count};
-    Value *flows = vfr_machine_list(machine, node, NULL, links.count, &parts[0]);
-    machine->fuel -= 16 * (int64_t)count;
-    bool done =
-        flows &&
-        ((graph.ends && graph.node_of && graph.entered && graph.heap) || VFR_FAIL_MEMORY(machine->error)) &&
-        (read_links(&graph) || MACHINE_MALFORMED(machine, node));
-    if (done) search(&graph, find_node(&graph, target.numbers));
-    for (size_t i = 0; done && i < links.count; i++) flows[i] = number(0);
-    for (size_t i = 0; done && i < sources.count; i++)
-        done = follow(machine, node, &graph, &sources.items[i], flows);
+    bool done = ((graph.costs && graph.ends && graph.node_of && graph.entered && graph.heap) ||
+                 VFR_FAIL_MEMORY(machine->error)) &&
+                read_links(machine, &graph, links);
+    if (done) search(&graph, node_at(&graph, &operands[2]));
+    for (size_t i = 0; done && i < link_count; i++) done = push_number(machine, 0);
+    for (size_t i = 0; done && i < source_count; i++)
+        done = follow(machine, &graph, node_at(&graph, &sources[3 * i]), start);
     vfr_arena_free(&scratch);
-    return done && vfr_machine_gather(machine, node, top, &parts[1]) &&
-           vfr_machine_list(machine, node, parts, 2, result);
+    Word flows, taken;
+    return done && vfr_machine_gather(machine, start + link_count, stack->count - start - link_count, &taken) &&
+           vfr_machine_gather(machine, start, link_count, &flows) &&
+           vfr_machine_list(machine, (Word[]){flows, taken}, 2, 2, result);
 }

@@ -3,19 +3,6 @@
 #include "runtime/base/float_mode.h"
 #include "runtime/world/extent.h"
 
-static bool prepare_routines(VfrWorld *world) {
-    size_t count = (size_t)world->module->kernel_count * VFR_EVALUATOR_COUNT;
-    world->routines = vfr_arena_allocate(&world->arena, count, sizeof *world->routines);
-    for (size_t i = 0; world->routines && i < count; i++) {
-        const VfrKernel *kernel = &world->module->kernels[i / VFR_EVALUATOR_COUNT];
-        if (!vfr_routine_prepare(&world->routines[i], &kernel->evaluators[i % VFR_EVALUATOR_COUNT],
-                                 &world->arena))
-            return false;
-        world->scratch_size = VFR_MAX(world->scratch_size, vfr_routine_scratch_size(&world->routines[i]));
-    }
-    return world->routines != NULL;
-}
-
 // The layout may look at the world before it has made all of it, so extents are found in batches, in
 // the order in which the features were made.
 typedef struct {
@@ -73,14 +60,15 @@ VfrWorld *vfr_world_create(const VfrWorldDefinition *definition, VfrError *error
     if (!world) return (void)VFR_FAIL_MEMORY(error), NULL;
     world->module = definition->module;
     world->natives = definition->natives;
+    world->routines = world->module->routines;
+    world->scratch_size = world->natives ? 0 : world->module->scratch_size;
     world->instruction_set = vfr_instruction_set(definition->lanes);
     world->is_reference = definition->is_reference;
     world->allocator = world->arena.allocator = definition->allocator;
 
     VfrFloatMode host_mode = vfr_float_mode_enter();
     Survey survey = {.world = world, .pool = definition->pool};
-    bool done = (world->natives || prepare_routines(world) || VFR_FAIL_MEMORY(error)) &&
-                vfr_layout_run(&world->layout, world->module, &definition->overrides,
+    bool done =                 vfr_layout_run(&world->layout, world->module, &definition->overrides,
                                &(VfrProber){cast_for_layout, &survey}, &world->allocator, error) &&
                 (index_features(&survey, world->layout.features.count) || VFR_FAIL_MEMORY(error));
     vfr_sampler_destroy(survey.sampler);

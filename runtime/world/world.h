@@ -21,7 +21,7 @@ typedef struct {
 typedef struct {
     const VfrModule *module;
     const VfrNativeKernel *natives;
-    VfrRoutine *routines; // VFR_EVALUATOR_COUNT for each kernel, if there are no natives
+    const VfrRoutine *routines; // the module's
     size_t scratch_size;
     VfrInstructionSet instruction_set;
     bool is_reference;

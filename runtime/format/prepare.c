@@ -1,0 +1,70 @@
+// Derives from a verified module what all its worlds share.
+#include "runtime/format/module.h"
+
+// Makes a scalar program's arguments inputs, so that only its constants are the same in every lane.
+static bool prepare_for_lanes(VfrRoutine *routine, const VfrProgram *scalar, VfrArena *arena) {
+    VfrProgram *program = vfr_arena_allocate(arena, 1, sizeof *program);
+    VfrInstruction *code = vfr_arena_allocate(arena, scalar->length, sizeof *code);
+    uint32_t *outputs = vfr_arena_allocate(arena, scalar->output_count, sizeof *outputs);
+    uint32_t *places =
+        program && code && outputs ? vfr_allocate(&arena->allocator, scalar->length, sizeof *places) : NULL;
+    if (!places) return false;
+    *program = (VfrProgram){code, outputs, .output_count = scalar->output_count};
+    for (int varies = 0; varies < 2; varies++) {
+        program->invariant_length = program->length;
+        for (uint32_t i = 0; i < scalar->length; i++) {
+            VfrInstruction instruction = scalar->code[i];
+            if ((instruction.op != VFR_OP_CONSTANT) != varies) continue;
+            if (instruction.op == VFR_OP_UNIFORM) instruction.op = VFR_OP_INPUT;
+            for (int k = 0; k < vfr_op_operand_count[instruction.op]; k++)
+                instruction.operands[k] = places[instruction.operands[k]];
+            code[places[i] = program->length++] = instruction;
+        }
+    }
+    for (uint32_t i = 0; i < scalar->output_count; i++) outputs[i] = places[scalar->outputs[i]];
+    vfr_free(&arena->allocator, places);
+    return vfr_routine_prepare(routine, program, arena);
+}
+
+static bool prepare_kernel(VfrModule *module, uint32_t index) {
+    const VfrKernel *kernel = &module->kernels[index];
+    for (int e = 0; e < VFR_EVALUATOR_COUNT; e++) {
+        VfrRoutine *routine = &module->routines[index * VFR_EVALUATOR_COUNT + e];
+        if (!vfr_routine_prepare(routine, &kernel->evaluators[e], &module->arena)) return false;
+        module->scratch_size = VFR_MAX(module->scratch_size, vfr_routine_scratch_size(routine));
+    }
+    VfrSetUp *set_up = &module->set_ups[index];
+    return prepare_for_lanes(&set_up->prologue, &kernel->prologue, &module->arena) &&
+           prepare_for_lanes(&set_up->reach, &module->reaches[index], &module->arena);
+}
+
+double vfr_parameter_scale(const VfrDeclaredParameter *parameter) {
+    const double degrees_per_radian = 57.29577951308232;
+    double scale = 1;
+    for (int32_t i = 0; i < parameter->exponents[1]; i++) scale *= degrees_per_radian;
+    for (int32_t i = 0; i > parameter->exponents[1]; i--) scale /= degrees_per_radian;
+    return scale;
+}
+
+static bool list_settable(VfrModule *module) {
+    module->settable = vfr_arena_allocate(&module->arena, module->parameter_count, sizeof *module->settable);
+    for (uint32_t i = 0; module->settable && i < module->parameter_count; i++) {
+        const VfrDeclaredParameter *declared = &module->parameters[i];
+        if (declared->kind == VFR_PARAMETER_FIXED) continue;
+        VfrParameter *listed = &module->settable[module->settable_count++];
+        *listed = (VfrParameter){declared->name, .count = declared->size};
+        for (uint32_t k = 0; k < declared->size; k++)
+            listed->value[k] = declared->is_known ? declared->usual[k] / vfr_parameter_scale(declared) : NAN;
+    }
+    return module->settable != NULL;
+}
+
+bool vfr_module_prepare(VfrModule *module) {
+    VfrArena *arena = &module->arena;
+    module->routines =
+        vfr_arena_allocate(arena, (size_t)module->kernel_count * VFR_EVALUATOR_COUNT, sizeof(VfrRoutine));
+    module->set_ups = vfr_arena_allocate(arena, module->kernel_count, sizeof(VfrSetUp));
+    bool done = module->routines && module->set_ups;
+    for (uint32_t i = 0; done && i < module->kernel_count; i++) done = prepare_kernel(module, i);
+    return done && list_settable(module);
+}

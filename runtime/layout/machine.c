@@ -1,0 +1,63 @@
+// The machine's memory, and checked ways into it.
+#include "runtime/layout/machine.h"
+
+enum { MAX_LIST_BYTES = 512 << 20, FIRST_WORDS = 1024 };
+
+bool vfr_machine_grow(Machine *machine, Words *words, size_t more) {
+    const Words *other = words == &machine->heap ? &machine->stack : &machine->heap;
+    if (words->count + more + other->count > MAX_LIST_BYTES / sizeof(Word))
+        return MACHINE_FAIL(machine, VFR_ERROR_LIMIT, "laying out the recipe needs more than %d MB of lists",
+                            MAX_LIST_BYTES >> 20);
+    if (!VFR_RESERVE(machine->allocator, *words, VFR_MAX(words->count + more, FIRST_WORDS)))
+        return VFR_FAIL_MEMORY(machine->error);
+    // What is allocated past the limit goes unused, so that reaching it leads here again.
+    words->capacity = VFR_MIN(words->capacity, MAX_LIST_BYTES / sizeof(Word) - other->count);
+    return true;
+}
+
+bool vfr_machine_list(Machine *machine, const Word *words, size_t size, size_t count, Word *list) {
+    Words *heap = &machine->heap;
+    if (!make_room(machine, heap, size)) return false;
+    memcpy(heap->items + heap->count, words, size * sizeof *words);
+    *list = reference(heap->count, count);
+    heap->count += size;
+    machine->fuel -= (int64_t)size;
+    return true;
+}
+
+bool vfr_machine_gather(Machine *machine, size_t start, size_t count, Word *list) {
+    size_t size = machine->stack.count - start;
+    machine->stack.count = start;
+    return vfr_machine_list(machine, machine->stack.items + start, size, count, list);
+}
+
+const Word *vfr_machine_words(Machine *machine, Word reference, size_t count) {
+    if ((uint64_t)place_of(reference) + count > machine->heap.count)
+        return (void)MACHINE_MALFORMED(machine), NULL;
+    return machine->heap.items + place_of(reference);
+}
+
+const char *vfr_machine_text(Machine *machine, Word text) {
+    if (!(text.number >= 0 && text.number < machine->module->text_count))
+        return (void)MACHINE_MALFORMED(machine), NULL;
+    return machine->module->texts[(uint32_t)text.number];
+}
+
+const char *vfr_machine_name(Machine *machine) {
+    const Scope *scopes = machine->scopes.items;
+    size_t used = strlen(machine->outer_name), size = used;
+    for (size_t i = 0; i < machine->scopes.count; i++) size += scopes[i].name ? strlen(scopes[i].name) + 1 : 0;
+    spend(machine, machine->scopes.count / 4 + size / 4);
+    if (size == used) return machine->outer_name;
+    char *name = vfr_arena_allocate(&machine->layout->names, size + 1, 1);
+    if (!name) return (void)VFR_FAIL_MEMORY(machine->error), NULL;
+    memcpy(name, machine->outer_name, used);
+    for (size_t i = 0; i < machine->scopes.count; i++) {
+        if (!scopes[i].name) continue;
+        size_t length = strlen(scopes[i].name);
+        if (used) name[used++] = '.';
+        memcpy(name + used, scopes[i].name, length);
+        used += length;
+    }
+    return name;
+}
