@@ -44,6 +44,20 @@ bool job_fail(Job *job, const VfrError *error) {
         arena_format(&job->session.arena, "cannot load `%s`: %s", job->options.operand, error->message));
 }
 
+static bool set_parameters(Job *job) {
+    Options *options = &job->options;
+    if (options->output && is_module_path(options->output))
+        return job_fail_at(
+            job, E_COMPILED_FILE, (VfrSite){0},
+            "a copy of a compiled recipe keeps its defaults; give -D when you compile it or mesh it");
+    options->overrides.parameters =
+        compile_assignments(&job->session, &job->module, options->operand, options->assignments.items,
+                            options->assignments.count);
+    options->overrides.parameter_count = options->assignments.count;
+    options->overrides.has_degrees = true;
+    return options->overrides.parameters != NULL;
+}
+
 bool job_load_module(Job *job) {
     Session *session = &job->session;
     const Options *options = &job->options;
@@ -57,16 +71,14 @@ bool job_load_module(Job *job) {
     }
     job->is_from_source = !vfr_is_module(text, length) && !is_module_path(options->operand);
     job->bytes = (Bytes){(uint8_t *)text, length, length};
-    if (!job->is_from_source && options->assignments.count)
-        return job_fail_at(job, E_COMPILED_FILE, (VfrSite){0},
-                           "a compiled recipe's params are fixed; give -D when you compile it");
     if (job->is_from_source &&
         !compile_recipe(session, (SourceText){options->operand, text, length}, options->assignments.items,
                         options->assignments.count, &job->bytes))
         return false;
     VfrError error;
-    return vfr_module_read(&job->module, job->bytes.items, job->bytes.count, &c_library, &error) ||
-           job_fail(job, &error);
+    if (!vfr_module_read(&job->module, job->bytes.items, job->bytes.count, &c_library, &error))
+        return job_fail(job, &error);
+    return job->is_from_source || !options->assignments.count || set_parameters(job);
 }
 
 static const char *cache_folder(Arena *arena) {

@@ -1,6 +1,6 @@
-// Undoes "shape < 0" from the outside in, as far as the coordinates: a maximum is an intersection, a square root
-// squares the level, and a term that is added shifts it by as much as that term could be anywhere. What a
-// rotation or anything else hides is left without an end.
+// Undoes "shape < 0" from the outside in, as far as the coordinates: a maximum is an intersection, a square
+// root squares the level, and a term that is added shifts it by as much as that term could be anywhere. What
+// a rotation or anything else hides is left without an end.
 #include "compiler/graph/reach.h"
 
 #include "compiler/graph/build.h"
@@ -78,19 +78,22 @@ static Range range_by_rule(Guess *guess, const GraphNode *node) {
     Graph *g = guess->graph;
     const Ref *operands = node->operands;
     unsigned op = node->op;
-    if (op == OP_SINE || op == OP_NOISE || op == OP_HASH) return (Range){wide(g, op == OP_HASH ? 0 : -1), wide(g, 1)};
+    if (op == OP_SINE || op == OP_NOISE || op == OP_HASH)
+        return (Range){wide(g, op == OP_HASH ? 0 : -1), wide(g, 1)};
     if (op == OP_BOUNDED) return (Range){range_of(guess, operands[1]).low, range_of(guess, operands[2]).high};
     if (op == VFR_OP_SELECT) return hull(g, range_of(guess, operands[1]), range_of(guess, operands[2]));
     if (op == VFR_OP_SETTING) return (Range){wide(g, 0), 0}; // the filter width
     if (!node->operand_count) return (Range){0};
-    if (op == VFR_OP_MULTIPLY || op == VFR_OP_DIVIDE) return range_of_product(guess, op, operands[0], operands[1]);
+    if (op == VFR_OP_MULTIPLY || op == VFR_OP_DIVIDE)
+        return range_of_product(guess, op, operands[0], operands[1]);
     Range a = range_of(guess, operands[0]), b = node->operand_count > 1 ? range_of(guess, operands[1]) : a;
     switch (op) {
     case VFR_OP_ADD: return added(g, a, b);
     case VFR_OP_SUBTRACT: return added(g, a, negated(g, b));
     case VFR_OP_NEGATE: return negated(g, a);
     case VFR_OP_ABS: return (Range){0, both(g, VFR_OP_MAX, a.high, negated(g, a).high)};
-    case VFR_OP_SQRT: return (Range){a.low ? ir_sqrt(g, ir_max(g, a.low, wide(g, 0))) : 0, a.high ? ir_sqrt(g, a.high) : 0};
+    case VFR_OP_SQRT:
+        return (Range){a.low ? ir_sqrt(g, ir_max(g, a.low, wide(g, 0))) : 0, a.high ? ir_sqrt(g, a.high) : 0};
     case VFR_OP_FLOOR: return (Range){a.low ? ir_floor(g, a.low) : 0, a.high};
     case VFR_OP_MIN: return (Range){both(g, op, a.low, b.low), either(g, op, a.high, b.high)};
     case VFR_OP_MAX: return (Range){either(g, op, a.low, b.low), both(g, op, a.high, b.high)};
@@ -162,7 +165,8 @@ static Box solve(Guess *guess, Ref ref, Range level) {
     case VFR_OP_SUBTRACT: {
         bool adds = node.op == VFR_OP_ADD;
         Range second = range_of(guess, b), rest = added(g, level, negated(g, range_of(guess, a)));
-        return solve_each(guess, overlap, a, added(g, level, adds ? negated(g, second) : second), b, adds ? rest : negated(g, rest));
+        return solve_each(guess, overlap, a, added(g, level, adds ? negated(g, second) : second), b,
+                          adds ? rest : negated(g, rest));
     }
     case VFR_OP_MULTIPLY:
     case VFR_OP_DIVIDE: return solve_product(guess, &node, level);

@@ -51,7 +51,8 @@ static bool sweep(Assembler *assembler, Region *region) {
     bool is_needed = false;
     for (size_t i = region->steps.count; i--;) {
         Step *step = region->steps.items[i];
-        step->is_live = step->has_effect || (step->op == VFR_LAYOUT_APPEND && is_live(assembler, step->operands[0]));
+        step->is_live =
+            step->has_effect || (step->op == VFR_LAYOUT_APPEND && is_live(assembler, step->operands[0]));
         for (int k = 0; k < 3; k++) step->is_live |= is_live(assembler, step->results[k]);
         for (int side = 1; side >= 0 && step->inner[side]; side--) {
             step->is_live |= sweep(assembler, step->inner[side]);
@@ -115,7 +116,8 @@ static void lay_region(Assembler *assembler, const Region *region) {
         else
             lay(assembler, *step);
     }
-    if (releases) lay(assembler, (Step){VFR_LAYOUT_RELEASE, .operand_count = 1, .operands = &region->heap_top});
+    if (releases)
+        lay(assembler, (Step){VFR_LAYOUT_RELEASE, .operand_count = 1, .operands = &region->heap_top});
 }
 
 static bool is_own(const Assembler *assembler, Reg reg) {
@@ -128,7 +130,8 @@ static void touch(Assembler *assembler, Reg reg, size_t place) {
     Lifetime *lifetime = &assembler->lifetimes[reg];
     if (!is_own(assembler, reg)) return;
     if (!lifetime->first) lifetime->first = place + 1;
-    for (const Loop *loop = assembler->lines.items[place].loop; loop && loop->start >= lifetime->first; loop = loop->outer)
+    for (const Loop *loop = assembler->lines.items[place].loop; loop && loop->start >= lifetime->first;
+         loop = loop->outer)
         place = loop->end;
     lifetime->last = VFR_MAX(lifetime->last, place + 1);
 }
@@ -157,7 +160,8 @@ static void assign_registers(Assembler *assembler) {
         for (int k = 0; k < 3 && step->results[k]; k++) {
             uint32_t *number = &assembler->lifetimes[step->results[k]].number;
             if (!*number)
-                *number = assembler->free.count ? assembler->free.items[--assembler->free.count] : ++assembler->register_count;
+                *number = assembler->free.count ? assembler->free.items[--assembler->free.count]
+                                                : ++assembler->register_count;
         }
         free_ended(assembler, step->results, 3, i);
         for (size_t k = step->op == VFR_LAYOUT_NEXT ? lines[i].target : i; k < i; k++) {
@@ -201,14 +205,16 @@ static void put_lines(Assembler *assembler) {
 }
 
 static VfrLayoutFunction assemble_routine(Assembler *assembler, const Routine *routine) {
-    VfrLayoutFunction function = {(uint32_t)assembler->code.count, .first_argument = assembler->register_count,
+    VfrLayoutFunction function = {(uint32_t)assembler->code.count,
+                                  .first_argument = assembler->register_count,
                                   .argument_count = routine->argument_count};
     assembler->lines.count = 0;
     lay_region(assembler, routine->body);
     lay(assembler, (Step){VFR_LAYOUT_RETURN, .operand_count = 3, .operands = routine->results});
     // The arguments keep their registers to the end.
     for (uint32_t k = 0; k < routine->argument_count; k++)
-        assembler->lifetimes[routine->arguments[k]] = (Lifetime){++assembler->register_count, 1, .is_global = true};
+        assembler->lifetimes[routine->arguments[k]] =
+            (Lifetime){++assembler->register_count, 1, .is_global = true};
     assign_registers(assembler);
     put_lines(assembler);
     function.length = (uint32_t)assembler->code.count - function.start;
@@ -217,7 +223,8 @@ static VfrLayoutFunction assemble_routine(Assembler *assembler, const Routine *r
 
 void steps_assemble(Steps *steps, VfrModule *module) {
     Arena *arena = &steps->session->arena;
-    Assembler assembler = {steps, arena, .lifetimes = NEW_ARRAY(steps->arena, Lifetime, steps->registers.count)};
+    Assembler assembler = {steps, arena,
+                           .lifetimes = NEW_ARRAY(steps->arena, Lifetime, steps->registers.count)};
     uint32_t count = (uint32_t)steps->routines.count;
     // The main function is swept last, when the others have said what they read of it.
     for (steps->routine = count; steps->routine--;) {
@@ -229,7 +236,8 @@ void steps_assemble(Steps *steps, VfrModule *module) {
     assembler.register_count = assembler.discard + 1;
     module->functions = NEW_ARRAY(arena, VfrLayoutFunction, count);
     for (steps->routine = 0; steps->routine < count; steps->routine++)
-        module->functions[steps->routine] = assemble_routine(&assembler, &steps->routines.items[steps->routine]);
+        module->functions[steps->routine] =
+            assemble_routine(&assembler, &steps->routines.items[steps->routine]);
     module->function_count = count;
     module->constants = assembler.constants.items;
     module->constant_count = (uint32_t)assembler.constants.count;

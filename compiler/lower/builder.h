@@ -1,6 +1,6 @@
-// What the files that lower the layout share. They evaluate the typed tree with registers for numbers. A list or
-// a record that is made in sight keeps its items, so reading one costs nothing, and if that is all that happens to
-// it, it is never made on the heap.
+// What the files that lower the layout share. They evaluate the typed tree with registers for numbers. A list
+// or a record that is made in sight keeps its items, so reading one costs nothing, and if that is all that
+// happens to it, it is never made on the heap.
 #ifndef VFR_COMPILER_LOWER_BUILDER_H
 #define VFR_COMPILER_LOWER_BUILDER_H
 
@@ -26,8 +26,8 @@ typedef struct Frame {
 typedef struct {
     const Function *function;
     const Type *const *types; // of its parameters
-    bool is_wanted; // its value is read
-    Span use;       // the user's expression that first needed it
+    bool is_wanted;           // its value is read
+    Span use;                 // the user's expression that first needed it
 } Callee;
 
 typedef struct {

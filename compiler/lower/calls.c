@@ -13,7 +13,9 @@ static void measure(const Expr *expr, int *budget) {
 static bool should_inline(Builder *builder, const Function *function) {
     enum { UNKNOWN, SMALL, LARGE };
     if (!builder->is_hot || builder->steps.count > MAX_STEPS_TO_INLINE) return false;
-    size_t *size = &table_enter(&builder->sizes, builder->arena, (const void *)&function, sizeof(const Function *))->number;
+    size_t *size =
+        &table_enter(&builder->sizes, builder->arena, (const void *)&function, sizeof(const Function *))
+             ->number;
     int budget = MAX_INLINED_SIZE;
     if (*size == UNKNOWN) measure(function->body, &budget), *size = budget >= 0 ? SMALL : LARGE;
     return *size == SMALL;
@@ -49,7 +51,8 @@ void lower_failure(Builder *builder, const Expr *expr) {
     size_t count;
     const Reg *operands = spread_values(builder, pieces, expr->count, &count);
     steps_add(&builder->steps,
-              (Step){VFR_LAYOUT_FAIL, .has_effect = true, .immediates = {false, blame.parameter, text_index(builder, forms)}},
+              (Step){VFR_LAYOUT_FAIL, .has_effect = true,
+                     .immediates = {false, blame.parameter, text_index(builder, forms)}},
               operands, count);
 }
 
@@ -66,8 +69,8 @@ static uint32_t add_blames(Builder *builder, const Expr *call) {
     return first;
 }
 
-static Value *lower_body(Builder *builder, const Function *function, const Expr *call, Value *const *arguments,
-                         bool is_wanted) {
+static Value *lower_body(Builder *builder, const Function *function, const Expr *call,
+                         Value *const *arguments, bool is_wanted) {
     Frame frame = {function, NEW_ARRAY(builder->arena, Value *, function->slot_count), call, builder->frame};
     for (uint32_t i = 0; i < function->parameter_count; i++) frame.slots[i] = arguments[i];
     if (!builder->globals) builder->globals = frame.slots;
@@ -77,9 +80,11 @@ static Value *lower_body(Builder *builder, const Function *function, const Expr 
     return value;
 }
 
-static uint32_t callee_index(Builder *builder, const Function *function, const Type *const *types, bool is_wanted) {
+static uint32_t callee_index(Builder *builder, const Function *function, const Type *const *types,
+                             bool is_wanted) {
     const char *key = (const char *)function + is_wanted;
-    size_t *index = &table_enter(&builder->callee_indices, builder->arena, (const void *)&key, sizeof key)->number;
+    size_t *index =
+        &table_enter(&builder->callee_indices, builder->arena, (const void *)&key, sizeof key)->number;
     if (!*index) {
         APPEND(builder->arena, builder->callees, ((Callee){function, types, is_wanted, builder->use}));
         *index = builder->callees.count;
@@ -97,9 +102,10 @@ Value *lower_call(Builder *builder, const Expr *expr, bool is_wanted) {
     // The callee serves every call with these types, and must not take them from values that were recast.
     const Type **types = NEW_ARRAY(builder->arena, const Type *, expr->count);
     for (uint32_t i = defers; i < expr->count; i++) types[i - defers] = expr->children[i]->type;
-    Step step = {defers ? VFR_LAYOUT_DEFER : VFR_LAYOUT_CALL, .has_effect = true,
-                 .allocates = is_wanted && is_reference(expr->type),
-                 .immediates = {callee_index(builder, expr->function, types, is_wanted), add_blames(builder, expr)}};
+    Step step = {
+        defers ? VFR_LAYOUT_DEFER : VFR_LAYOUT_CALL, .has_effect = true,
+        .allocates = is_wanted && is_reference(expr->type),
+        .immediates = {callee_index(builder, expr->function, types, is_wanted), add_blames(builder, expr)}};
     for (uint32_t k = 0; is_wanted && k < width_of(expr->type); k++) step.results[k] = steps_variable(steps);
     size_t count;
     const Reg *operands = spread_values(builder, arguments, expr->count, &count);
@@ -111,7 +117,8 @@ static Routine lower_routine(Builder *builder, Callee callee) {
     Steps *steps = &builder->steps;
     const Function *function = callee.function;
     Routine routine = {.body = steps_open(steps)};
-    if (!callee.is_wanted || !is_reference(function->body->type)) routine.body->heap_top = steps_variable(steps);
+    if (!callee.is_wanted || !is_reference(function->body->type))
+        routine.body->heap_top = steps_variable(steps);
     Value **arguments = NEW_ARRAY(builder->arena, Value *, function->parameter_count);
     for (uint32_t i = 0; i < function->parameter_count; i++) {
         Reg regs[3];

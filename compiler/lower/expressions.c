@@ -21,7 +21,8 @@ Value *lower_branches(Builder *builder, const Expr *expr, Branch *branch, void *
     Steps *steps = &builder->steps;
     Reg condition = lower_expression(builder, expr->children[0], true)->regs[0], results[3];
     double known;
-    if (steps_value(steps, condition, &known)) return branch(builder, expr->children[known != 0 ? 1 : 2], context);
+    if (steps_value(steps, condition, &known))
+        return branch(builder, expr->children[known != 0 ? 1 : 2], context);
     Region *regions[2];
     const Value *values[2];
     for (int side = 0; side < 2; side++) {
@@ -31,7 +32,8 @@ Value *lower_branches(Builder *builder, const Expr *expr, Branch *branch, void *
     }
     point_at(builder, expr);
     if (!values[0] || !values[1]) return steps_choose(steps, condition, regions, NULL, 0, NULL), NULL;
-    steps_choose(steps, condition, regions, (const Reg *[]){values[0]->regs, values[1]->regs}, width_of(expr->type), results);
+    steps_choose(steps, condition, regions, (const Reg *[]){values[0]->regs, values[1]->regs},
+                 width_of(expr->type), results);
     return make_value(builder, expr->type, results);
 }
 
@@ -55,8 +57,10 @@ static Value *lower_scope(Builder *builder, const Expr *expr, bool is_wanted) {
     const Value *key = lower_expression(builder, expr->children[0], true);
     point_at(builder, expr);
     uint32_t name = expr->text ? 1 + text_index(builder, expr->text) : 0;
-    steps_add(&builder->steps,
-              (Step){VFR_LAYOUT_ENTER, .has_effect = true, .immediates = {key->type->kind == TYPE_TEXT, name}}, key->regs, 1);
+    steps_add(
+        &builder->steps,
+        (Step){VFR_LAYOUT_ENTER, .has_effect = true, .immediates = {key->type->kind == TYPE_TEXT, name}},
+        key->regs, 1);
     Value *value = lower_expression(builder, expr->children[1], is_wanted);
     steps_add(&builder->steps, (Step){VFR_LAYOUT_LEAVE, .has_effect = true}, NULL, 0);
     return value;
@@ -90,7 +94,8 @@ static Value *lower_parameter(Builder *builder, const Expr *expr) {
     const Value *usual = lower_expression(builder, expr->children[0], true);
     builder->is_hot = false;
     steps_close(steps);
-    steps_choose(steps, is_given, regions, (const Reg *[]){given.results, usual->regs}, declared->size, results);
+    steps_choose(steps, is_given, regions, (const Reg *[]){given.results, usual->regs}, declared->size,
+                 results);
     declared->is_known = true;
     for (uint32_t k = 0; k < declared->size; k++) {
         declared->is_known &= steps->registers.items[results[k]].has_usual;
@@ -137,16 +142,19 @@ static Value *lower_by_kind(Builder *builder, const Expr *expr, bool is_wanted) 
     Reg regs[3];
     switch (expr->kind) {
     case EXPR_NUMBER:
-        for (uint32_t k = 0; k < width_of(expr->type); k++) regs[k] = steps_constant(&builder->steps, expr->numbers[k]);
+        for (uint32_t k = 0; k < width_of(expr->type); k++)
+            regs[k] = steps_constant(&builder->steps, expr->numbers[k]);
         return make_value(builder, expr->type, regs);
     case EXPR_TEXT:
-        return make_value(builder, expr->type, (Reg[3]){steps_constant(&builder->steps, text_index(builder, expr->text))});
+        return make_value(builder, expr->type,
+                          (Reg[3]){steps_constant(&builder->steps, text_index(builder, expr->text))});
     case EXPR_LOCAL: return builder->frame->slots[expr->slot];
     case EXPR_GLOBAL: return builder->globals[expr->slot];
     case EXPR_STORE:
         builder->frame->slots[expr->slot] = lower_expression(builder, expr->children[0], true);
         return NULL;
-    case EXPR_BLOCK: return expr->count ? lower_expression(builder, lower_statements(builder, expr), is_wanted) : NULL;
+    case EXPR_BLOCK:
+        return expr->count ? lower_expression(builder, lower_statements(builder, expr), is_wanted) : NULL;
     case EXPR_IF: return lower_branches(builder, expr, lower_side, &is_wanted);
     case EXPR_DEFER:
     case EXPR_CALL: return lower_call(builder, expr, is_wanted);
@@ -174,11 +182,13 @@ Value *lower_expression(Builder *builder, const Expr *expr, bool is_wanted) {
     if (++builder->depth <= MAX_DEPTH)
         value = lower_by_kind(builder, expr, is_wanted);
     else if (!builder->session->diagnostics.count)
-        diagnose(&builder->session->diagnostics, E_LIMIT, builder->use, "expressions nest more than %d deep", MAX_DEPTH);
+        diagnose(&builder->session->diagnostics, E_LIMIT, builder->use, "expressions nest more than %d deep",
+                 MAX_DEPTH);
     builder->depth--;
     builder->use = use;
     builder->user_call = user_call;
     if (!value) return is_wanted ? make_value(builder, expr->type, NULL) : NULL;
-    if (by_user && is_wanted && (calls || expr->kind == EXPR_FOR || expr->kind == EXPR_REDUCE)) keep_value(builder, value);
+    if (by_user && is_wanted && (calls || expr->kind == EXPR_FOR || expr->kind == EXPR_REDUCE))
+        keep_value(builder, value);
     return value;
 }

@@ -5,8 +5,9 @@
 static VfrDeclaredParameter declare_parameter(Member member) {
     const Type *type = member.type;
     if (!type_is_settable(type)) return (VfrDeclaredParameter){member.name, .kind = VFR_PARAMETER_FIXED};
-    return (VfrDeclaredParameter){member.name, type->size ? VFR_PARAMETER_QUANTITY : VFR_PARAMETER_BOOL, width_of(type),
-                                  .exponents = {type->dimension.length, type->dimension.angle, type->dimension.time}};
+    return (VfrDeclaredParameter){
+        member.name, type->size ? VFR_PARAMETER_QUANTITY : VFR_PARAMETER_BOOL, width_of(type),
+        .exponents = {type->dimension.length, type->dimension.angle, type->dimension.time}};
 }
 
 bool lower_recipe(Session *session, const Program *program, VfrModule *module) {
@@ -19,7 +20,8 @@ bool lower_recipe(Session *session, const Program *program, VfrModule *module) {
         if (source->kind != SOURCE_LIBRARY) APPEND(&session->arena, files, source->name);
     }
     Builder builder = {session, &scratch,
-                       .parameters = NEW_ARRAY(&session->arena, VfrDeclaredParameter, program->parameters.count)};
+                       .parameters =
+                           NEW_ARRAY(&session->arena, VfrDeclaredParameter, program->parameters.count)};
     for (size_t i = 0; i < program->parameters.count; i++)
         builder.parameters[i] = declare_parameter(program->parameters.items[i]);
     steps_start(&builder.steps, session, &scratch, file_of_source);

@@ -57,11 +57,13 @@ static void go_through(Builder *builder, const Expr *list, const Expr *loop, Sin
     if (list->kind == EXPR_SEQUENCE) {
         Value **ends = lower_children(builder, list);
         first = steps_arithmetic(steps, VFR_LAYOUT_NEGATE, ends[0]->regs[0], 0);
-        first = steps_arithmetic(steps, VFR_LAYOUT_NEGATE, steps_arithmetic(steps, VFR_LAYOUT_FLOOR, first, 0), 0);
+        first = steps_arithmetic(steps, VFR_LAYOUT_NEGATE,
+                                 steps_arithmetic(steps, VFR_LAYOUT_FLOOR, first, 0), 0);
         count = steps_compute(steps, VFR_LAYOUT_WHOLES, 0, (Reg[]){first, ends[1]->regs[0]}, 2);
     } else {
         items = lower_expression(builder, list, true);
-        bool is_short = items->item_count <= 1 || (items->item_count == 2 && (!loop || !loop->children[1]->count));
+        bool is_short =
+            items->item_count <= 1 || (items->item_count == 2 && (!loop || !loop->children[1]->count));
         for (uint32_t i = 0; is_short && i < items->item_count; i++)
             take_turn(builder, loop, items->items[i], steps_constant(steps, i), sink);
         if ((items->items && is_short) || list->type->kind != TYPE_LIST) return;
@@ -74,7 +76,8 @@ static void go_through(Builder *builder, const Expr *list, const Expr *loop, Sin
     steps->is_by_user = false; // what picks the item cannot fail
     take_turn(builder, loop,
               items ? item_of(builder, list->type->item, items, index)
-                    : make_value(builder, list->type->item, (Reg[3]){steps_arithmetic(steps, VFR_LAYOUT_ADD, first, index)}),
+                    : make_value(builder, list->type->item,
+                                 (Reg[3]){steps_arithmetic(steps, VFR_LAYOUT_ADD, first, index)}),
               index, sink);
     steps_close_loop(steps);
     builder->is_hot = was_hot;
@@ -109,7 +112,9 @@ static void refuse_empty(Builder *builder, const Sink *sink) {
     regions[1] = steps_open(steps);
     point_at(builder, sink->expr);
     Reg message = steps_constant(steps, text_index(builder, "an empty list has no least or greatest item"));
-    steps_add(steps, (Step){VFR_LAYOUT_FAIL, .has_effect = true, .immediates = {true, 0, text_index(builder, "t")}}, &message, 1);
+    steps_add(steps,
+              (Step){VFR_LAYOUT_FAIL, .has_effect = true, .immediates = {true, 0, text_index(builder, "t")}},
+              &message, 1);
     steps_close(steps);
     steps_choose(steps, sink->has_items, regions, NULL, 0, NULL);
 }
@@ -118,7 +123,9 @@ static void refuse_empty(Builder *builder, const Sink *sink) {
 static Value *lower_total(Builder *builder, const Expr *expr) {
     const Expr *list = expr->children[0];
     Operator operation = expr->kind == EXPR_COUNT ? OPERATOR_ADD : expr->detail;
-    double start = operation == OPERATOR_MIN ? DBL_MAX : operation == OPERATOR_MAX ? -DBL_MAX : operation == OPERATOR_MULTIPLY;
+    double start = operation == OPERATOR_MIN   ? DBL_MAX
+                   : operation == OPERATOR_MAX ? -DBL_MAX
+                                               : operation == OPERATOR_MULTIPLY;
     Sink sink = {.expr = expr};
     for (uint32_t k = 0; k < width_of(expr->type); k++) sink.totals[k] = start_at(&builder->steps, start);
     if ((operation == OPERATOR_MIN || operation == OPERATOR_MAX) && list->type->length <= 0)
@@ -131,7 +138,8 @@ static Value *lower_total(Builder *builder, const Expr *expr) {
 Value *lower_loop(Builder *builder, const Expr *expr) {
     Steps *steps = &builder->steps;
     if (expr->kind == EXPR_COUNT && expr->children[0]->kind != EXPR_FOR)
-        return make_value(builder, expr->type, (Reg[3]){length_of(builder, lower_children(builder, expr)[0])});
+        return make_value(builder, expr->type,
+                          (Reg[3]){length_of(builder, lower_children(builder, expr)[0])});
     if (expr->kind == EXPR_COUNT || expr->kind == EXPR_REDUCE) return lower_total(builder, expr);
     Sink sink = {.expr = expr};
     if (expr->kind == EXPR_FOR && expr->detail == LOOP_DISCARD) return pour(builder, expr, &sink), NULL;
@@ -140,6 +148,7 @@ Value *lower_loop(Builder *builder, const Expr *expr) {
     steps_add(steps, (Step){VFR_LAYOUT_START_LIST, .results = {sink.totals[0]}}, NULL, 0);
     pour(builder, expr, &sink);
     point_at(builder, expr);
-    Step end = {VFR_LAYOUT_END_LIST, .allocates = true, .results = {steps_variable(steps)}, .immediates = {width_of(expr->type->item)}};
+    Step end = {VFR_LAYOUT_END_LIST, .allocates = true, .results = {steps_variable(steps)},
+                .immediates = {width_of(expr->type->item)}};
     return make_value(builder, expr->type, steps_add(steps, end, sink.totals, 1)->results);
 }

@@ -20,7 +20,8 @@ static const Placer *placer_for(Builder *builder, const Type *shapes, Placement 
     TableEntry *entry = table_enter(&builder->shapes, builder->arena, (const void *)&key, sizeof key);
     if (entry->pointer) return entry->pointer;
     if (builder->kernels.count == MAX_KERNELS && !session->diagnostics.count)
-        diagnose(&session->diagnostics, E_LIMIT, builder->use, "a recipe may have %d kinds of shape", MAX_KERNELS)
+        diagnose(&session->diagnostics, E_LIMIT, builder->use, "a recipe may have %d kinds of shape",
+                 MAX_KERNELS)
             ->hint = "let shapes differ in their arguments, which costs nothing";
     LoweredShape lowered;
     if (session->diagnostics.count || !lower_shape(session, shapes, builder->use, &lowered)) return NULL;
@@ -49,9 +50,10 @@ void lower_placement(Builder *builder, const Expr *expr) {
     memcpy(operands, settings, setting_count * sizeof *settings);
     for (size_t i = 0; i < argument_count; i++)
         operands[setting_count + i] = follow_path(builder, lists[0], placer->arguments[i])->regs[0];
-    steps_add(&builder->steps,
-              (Step){VFR_LAYOUT_PLACE, .has_effect = true, .immediates = {placer->kernel, roles[expr->detail]}},
-              operands, setting_count + argument_count);
+    steps_add(
+        &builder->steps,
+        (Step){VFR_LAYOUT_PLACE, .has_effect = true, .immediates = {placer->kernel, roles[expr->detail]}},
+        operands, setting_count + argument_count);
 }
 
 typedef struct {
@@ -68,7 +70,8 @@ static const Expansion *expansion_of(Builder *builder, const Expr *expr) {
     graph_start(&graph, &builder->session->arena);
     Ref arguments[4] = {0};
     for (uint32_t k = 0; k < expr->count; k++) arguments[k] = graph_argument(&graph, k);
-    Ref root = expr->count ? lower_intrinsic(&graph, expr->detail, arguments) : graph_real(&graph, VFR_WIDE, 0);
+    Ref root =
+        expr->count ? lower_intrinsic(&graph, expr->detail, arguments) : graph_real(&graph, VFR_WIDE, 0);
     graph_expand(&graph, &root, 1);
     Expansion made = {schedule_scalar(&graph, &root, 1), true, (uint32_t)builder->programs.count};
     for (uint32_t i = 0; i < made.program.length; i++)
@@ -83,7 +86,8 @@ Reg lower_program(Builder *builder, const Expr *expr, const Reg *arguments) {
     steps->is_by_user = false; // the arguments are finite, and then so is all the rest
     if (!expansion->is_arithmetic) {
         Reg padded[VFR_MAX_PROGRAM_ARGUMENTS];
-        for (uint32_t k = 0; k < COUNT_OF(padded); k++) padded[k] = k < expr->count ? arguments[k] : steps_constant(steps, 0);
+        for (uint32_t k = 0; k < COUNT_OF(padded); k++)
+            padded[k] = k < expr->count ? arguments[k] : steps_constant(steps, 0);
         return steps_compute(steps, VFR_LAYOUT_PROGRAM, expansion->index, padded, COUNT_OF(padded));
     }
     const VfrProgram *program = &expansion->program;

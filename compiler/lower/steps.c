@@ -44,7 +44,8 @@ static Step *add_to(Steps *steps, Region *region, Step step, const Reg *operands
     Step *added = arena_copy(steps->arena, &step, sizeof step);
     APPEND(steps->arena, region->steps, added);
     steps->count++;
-    for (; step.has_effect && region && !region->has_effect; region = region->outer) region->has_effect = true;
+    for (; step.has_effect && region && !region->has_effect; region = region->outer)
+        region->has_effect = true;
     return added;
 }
 
@@ -59,7 +60,8 @@ void steps_move(Steps *steps, Reg to, Reg from) {
 // A step can go ahead of its loop if no turn changes it, and it could not fail before a requirement would.
 static Region *home_for(const Steps *steps, VfrLayoutOp op, const Reg *operands, size_t count) {
     Region *region = steps->region;
-    if (!region->ahead || (vfr_layout_can_fail(op) && (region->has_effect || steps->is_by_user))) return region;
+    if (!region->ahead || (vfr_layout_can_fail(op) && (region->has_effect || steps->is_by_user)))
+        return region;
     for (size_t i = 0; i < count; i++)
         if (register_of(steps, operands[i])->region == region) return region;
     return region->ahead;
@@ -119,7 +121,8 @@ static Reg simplify(Steps *steps, VfrLayoutOp op, Reg a, Reg b) {
         if (is_number(steps, a, 0) || is_number(steps, b, 0)) return steps_constant(steps, 0);
         return is_number(steps, a, 1) ? b : is_number(steps, b, 1) ? a : 0;
     case VFR_LAYOUT_DIVIDE:
-        if (!steps_value(steps, b, &value) || frexp(value, &exponent) != 0.5 || exponent < -100 || exponent > 100)
+        if (!steps_value(steps, b, &value) || frexp(value, &exponent) != 0.5 || exponent < -100 ||
+            exponent > 100)
             return 0;
         return steps_arithmetic(steps, VFR_LAYOUT_MULTIPLY, a, steps_constant(steps, 1 / value));
     case VFR_LAYOUT_NEGATE: return negation ? negation->operands[0] : 0;
@@ -187,11 +190,13 @@ void steps_choose(Steps *steps, Reg condition, Region *const branches[2], const 
             steps_move(steps, results[k], values[side][k]);
         }
         steps->region = outer;
-        const Register *test = register_of(steps, condition), *taken = register_of(steps, test->usual != 0 ? yes : no);
+        const Register *test = register_of(steps, condition),
+                       *taken = register_of(steps, test->usual != 0 ? yes : no);
         Register *made = register_of(steps, results[k]);
         if (test->has_usual && taken->has_usual) made->has_usual = true, made->usual = taken->usual;
     }
-    if (!is_flat) steps_add(steps, (Step){VFR_LAYOUT_UNLESS, .inner = {branches[0], branches[1]}}, &condition, 1);
+    if (!is_flat)
+        steps_add(steps, (Step){VFR_LAYOUT_UNLESS, .inner = {branches[0], branches[1]}}, &condition, 1);
 }
 
 Reg steps_open_loop(Steps *steps, Reg count, bool releases) {
@@ -214,11 +219,13 @@ uint32_t steps_site(Steps *steps, Span span) {
     if (*index) return (uint32_t)*index;
     if (steps->sites.count == VFR_MAX_SITES) {
         if (!steps->session->diagnostics.count)
-            diagnose(&steps->session->diagnostics, E_LIMIT, span, "a recipe may have %d expressions", VFR_MAX_SITES);
+            diagnose(&steps->session->diagnostics, E_LIMIT, span, "a recipe may have %d expressions",
+                     VFR_MAX_SITES);
         return 0;
     }
     Location location = source_locate(&steps->session->sources, span);
-    VfrSite site = {steps->file_of_source[location.source->index], location.line, location.column, location.length};
+    VfrSite site = {steps->file_of_source[location.source->index], location.line, location.column,
+                    location.length};
     APPEND(&steps->session->arena, steps->sites, site);
     return (uint32_t)(*index = steps->sites.count - 1);
 }

@@ -51,8 +51,8 @@ typedef struct {
     LIST(Routine) routines; // the first is the main one
     uint32_t routine;       // under way
     Region *region;
-    Span span;      // for the steps that follow
-    bool is_by_user;// they are from outside the standard library, and fail even if nothing reads them
+    Span span;       // for the steps that follow
+    bool is_by_user; // they are from outside the standard library, and fail even if nothing reads them
     size_t count;
     Table known;
     LIST(VfrSite) sites;

@@ -5,7 +5,8 @@
 Value *make_value(Builder *builder, const Type *type, const Reg *regs) {
     Value *value = NEW(builder->arena, Value);
     value->type = type;
-    for (uint32_t k = 0; k < width_of(type); k++) value->regs[k] = regs ? regs[k] : steps_constant(&builder->steps, 0);
+    for (uint32_t k = 0; k < width_of(type); k++)
+        value->regs[k] = regs ? regs[k] : steps_constant(&builder->steps, 0);
     return value;
 }
 
@@ -28,7 +29,8 @@ Value *make_record(Builder *builder, const Type *type, Value **items, uint32_t c
     const Reg *words = spread_values(builder, items, count, &total);
     record->regs[0] = steps_variable(&builder->steps);
     steps_add(&builder->steps,
-              (Step){VFR_LAYOUT_MAKE, .allocates = true, .results = {record->regs[0]}, .immediates = {count}}, words, total);
+              (Step){VFR_LAYOUT_MAKE, .allocates = true, .results = {record->regs[0]}, .immediates = {count}},
+              words, total);
     return record;
 }
 
@@ -41,7 +43,8 @@ Value *load_value(Builder *builder, const Type *type, Reg reference, uint32_t of
 
 static uint32_t offset_of(Builder *builder, const Type *type, uint32_t index) {
     if (type->kind == TYPE_LIST || type->kind == TYPE_RANGE) return index * width_of(type->item);
-    TableEntry *entry = table_enter(&builder->offsets, builder->arena, (const void *)&type, sizeof(const Type *));
+    TableEntry *entry =
+        table_enter(&builder->offsets, builder->arena, (const void *)&type, sizeof(const Type *));
     if (!entry->pointer) {
         size_t count = type->kind == TYPE_RECORD ? type->function->members.count : (size_t)type->length;
         uint32_t *offsets = entry->pointer = NEW_ARRAY(builder->arena, uint32_t, count + 1);
@@ -54,14 +57,16 @@ Value *member_of(Builder *builder, const Value *from, uint32_t index) {
     static const Type component = {TYPE_QUANTITY, .size = 1};
     if (from->type->size) return make_value(builder, &component, &from->regs[index]);
     if (from->items) return from->items[index];
-    return load_value(builder, type_member(from->type, index), from->regs[0], offset_of(builder, from->type, index));
+    return load_value(builder, type_member(from->type, index), from->regs[0],
+                      offset_of(builder, from->type, index));
 }
 
 Value *item_of(Builder *builder, const Type *type, const Value *list, Reg index) {
     double at;
     if (steps_value(&builder->steps, index, &at) && at >= 0 && at < list->item_count && at == floor(at))
         return list->items[(size_t)at];
-    Reg item = steps_compute(&builder->steps, VFR_LAYOUT_ITEM, width_of(type), (Reg[]){list->regs[0], index}, 2);
+    Reg item =
+        steps_compute(&builder->steps, VFR_LAYOUT_ITEM, width_of(type), (Reg[]){list->regs[0], index}, 2);
     return load_value(builder, type, item, 0);
 }
 

@@ -11,6 +11,11 @@ typedef LIST(uint8_t) Bytes;
 bool compile_recipe(Session *session, SourceText recipe, const char *const *assignments,
                     size_t assignment_count, Bytes *bytes);
 
+// Gives a value for each assignment to a param of the compiled recipe at `path`, with angles in degrees. NULL
+// after a diagnostic.
+const VfrParameter *compile_assignments(Session *session, const VfrModule *module, const char *path,
+                                        const char *const *assignments, size_t count);
+
 Bytes module_write(const VfrModule *module, Arena *arena);
 
 void module_print_kernels(const VfrModule *module, FILE *out);

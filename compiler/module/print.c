@@ -91,7 +91,8 @@ void module_print_layout(const VfrModule *module, FILE *out) {
     }
     for (uint32_t i = 0; i < module->function_count; i++) {
         const VfrLayoutFunction *function = &module->functions[i];
-        fprintf(out, "function %u, with %u arguments from r%u\n", i, function->argument_count, function->first_argument);
+        fprintf(out, "function %u, with %u arguments from r%u\n", i, function->argument_count,
+                function->first_argument);
         const uint32_t *start = module->code + function->start;
         for (const uint32_t *at = start; at < start + function->length;) {
             VfrLayoutInstruction instruction = vfr_layout_decode(at);

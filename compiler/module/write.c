@@ -62,7 +62,8 @@ static void write_parameter(Writer *writer, const VfrDeclaredParameter *paramete
     write_number(writer, parameter->size - 1);
     for (int k = 0; k < 3; k++) write_number(writer, (uint32_t)(parameter->exponents[k] + VFR_EXPONENT_BIAS));
     write_number(writer, parameter->is_known);
-    for (uint32_t k = 0; parameter->is_known && k < parameter->size; k++) write_constant(writer, parameter->usual[k]);
+    for (uint32_t k = 0; parameter->is_known && k < parameter->size; k++)
+        write_constant(writer, parameter->usual[k]);
 }
 
 static void write_layout(Writer *writer, const VfrModule *module) {

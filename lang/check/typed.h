@@ -26,10 +26,10 @@ typedef enum {
     EXPR_REDUCE,     // list, and perhaps a value for an empty one, by the Operator `detail`
     EXPR_SCOPE,      // key, body; `text` is a feature's name, or NULL
     EXPR_RANDOM,
-    EXPR_FAIL,    // pieces of a message; `slot` is 1 + the parameter to blame, or 0
-    EXPR_PLACE,   // a list of a shape and perhaps its skin, a list of settings; `detail` is a Placement
-    EXPR_DEFER,   // phase, arguments of `function`
-    EXPR_SERVICE, // arguments of the Service `detail`
+    EXPR_FAIL,      // pieces of a message; `slot` is 1 + the parameter to blame, or 0
+    EXPR_PLACE,     // a list of a shape and perhaps its skin, a list of settings; `detail` is a Placement
+    EXPR_DEFER,     // phase, arguments of `function`
+    EXPR_SERVICE,   // arguments of the Service `detail`
     EXPR_PARAMETER, // default of the program's parameter `slot`, which a host may set
 } ExprKind;
 

@@ -75,7 +75,8 @@ static bool function_is_valid(const VfrModule *module, const VfrLayoutFunction *
 bool vfr_code_verify(const VfrModule *module, VfrError *error) {
     bool *starts = vfr_allocate(&module->arena.allocator, module->code_length, sizeof *starts);
     if (!starts) return VFR_FAIL_MEMORY(error);
-    // A function may have an argument that its code never names, but then its callers' code has a word for it.
+    // A function may have an argument that its code never names, but then its callers' code has a word for
+    // it.
     bool is_valid = module->function_count > 0 && module->register_count >= module->constant_count &&
                     module->register_count - module->constant_count <= module->code_length;
     for (uint32_t i = 0; is_valid && i < module->function_count; i++)

@@ -41,40 +41,40 @@ enum { VFR_MANY = 255 };
     X(APPEND, 0, 0, VFR_MANY)     /* : that start, the words of an item */ \
     X(END_LIST, 1, 1, 1)          /* words in an item: that start; moves the items to the heap */ \
     X(HEAP_TOP, 1, 0, 0) \
-    X(RELEASE, 0, 0, 1)        /* : a top of the heap, to go back to as far as nothing has been sent on */ \
-    X(JUMP, 0, 1, 0)           /* words to skip */ \
-    X(UNLESS, 0, 1, 1)         /* words to skip: condition */ \
-    X(LOOP, 1, 1, 1)           /* words to skip if there are no turns: count; sets the index to 0 */ \
-    X(NEXT, 1, 1, 1)           /* words back from its end: count; adds 1 to the index */ \
-    X(CALL, 3, 2, VFR_MANY)    /* function, first blame: arguments */ \
-    X(RETURN, 0, 0, 3)         /* : the call's results */ \
-    X(ENTER, 0, 2, 1)          /* whether the key is a text, 1 + the text of a feature's name: key */ \
-    X(LEAVE, 0, 0, 0)          /* the scope, which extended the identity */ \
-    X(RANDOM, 1, 0, 0)         /* the scope's next number, from 0 up to 1 */ \
+    X(RELEASE, 0, 0, 1)     /* : a top of the heap, to go back to as far as nothing has been sent on */ \
+    X(JUMP, 0, 1, 0)        /* words to skip */ \
+    X(UNLESS, 0, 1, 1)      /* words to skip: condition */ \
+    X(LOOP, 1, 1, 1)        /* words to skip if there are no turns: count; sets the index to 0 */ \
+    X(NEXT, 1, 1, 1)        /* words back from its end: count; adds 1 to the index */ \
+    X(CALL, 3, 2, VFR_MANY) /* function, first blame: arguments */ \
+    X(RETURN, 0, 0, 3)      /* : the call's results */ \
+    X(ENTER, 0, 2, 1)       /* whether the key is a text, 1 + the text of a feature's name: key */ \
+    X(LEAVE, 0, 0, 0)       /* the scope, which extended the identity */ \
+    X(RANDOM, 1, 0, 0)      /* the scope's next number, from 0 up to 1 */ \
     VFR_LAYOUT_SERVICES(X)
 
 // What the program asks of the runtime.
 #define VFR_LAYOUT_SERVICES(X) \
-    X(DEFER, 0, 2, VFR_MANY)   /* function, first blame: phase in which to call it, arguments */ \
-    X(PROGRAM, 1, 1, 4)        /* program: its arguments */ \
-    X(FAIL, 0, 3, VFR_MANY)    /* is arithmetic, 1 + parameter to blame, text of forms: pieces of a message */ \
-    X(PLACE, 0, 2, VFR_MANY)   /* kernel, VfrRole: the role's settings, the kernel's arguments */ \
-    X(IS_GIVEN, 1, 1, 0)       /* parameter */ \
-    X(GIVEN, 3, 1, 0)          /* parameter */ \
-    X(WORLD, 0, 0, 3)          /* : seed, cell, bounds */ \
-    X(ROCK, 0, 0, 1)           /* : the host rock's material */ \
-    X(MATERIAL, 1, 0, 11)      /* : the fields of a VfrMaterial after its name; gives its number */ \
-    X(MARK, 0, 0, 11)          /* : kind, tag, position, facing, size */ \
-    X(POST, 0, 0, 5)           /* : channel, address, record */ \
-    X(POSTED, 1, 0, 4)         /* : channel, address; gives the records from earlier phases */ \
-    X(WAYS, 1, 0, 5)           /* : [from, to, cost] links, sources, target; gives [flows, links taken] */ \
-    X(CENTRE_LINE, 0, 0, 1)    /* : points */ \
-    X(ROUTE, 0, 0, 6)          /* : points, the fields of a VfrWalker, whether it is protected */ \
-    X(RUNNING_SUMS, 1, 0, 1)   /* : numbers; gives one more, from 0 to their total */ \
-    X(REGION, 1, 0, 0)         /* gives the corners of the part of the world that is wanted */ \
-    X(SIGHT, 1, 0, 1)          /* : distance; gives whether the layout is for near tiles */ \
-    X(PROBE, 1, 0, 7)          /* : from, direction, reach; gives [distance, normal] of the first rock */ \
-    X(SPREAD, 1, 0, 2)         /* : points, spacing; gives the indices of those that keep it */
+    X(DEFER, 0, 2, VFR_MANY) /* function, first blame: phase in which to call it, arguments */ \
+    X(PROGRAM, 1, 1, 4)      /* program: its arguments */ \
+    X(FAIL, 0, 3, VFR_MANY)  /* is arithmetic, 1 + parameter to blame, text of forms: pieces of a message */ \
+    X(PLACE, 0, 2, VFR_MANY) /* kernel, VfrRole: the role's settings, the kernel's arguments */ \
+    X(IS_GIVEN, 1, 1, 0)     /* parameter */ \
+    X(GIVEN, 3, 1, 0)        /* parameter */ \
+    X(WORLD, 0, 0, 3)        /* : seed, cell, bounds */ \
+    X(ROCK, 0, 0, 1)         /* : the host rock's material */ \
+    X(MATERIAL, 1, 0, 11)    /* : the fields of a VfrMaterial after its name; gives its number */ \
+    X(MARK, 0, 0, 11)        /* : kind, tag, position, facing, size */ \
+    X(POST, 0, 0, 5)         /* : channel, address, record */ \
+    X(POSTED, 1, 0, 4)       /* : channel, address; gives the records from earlier phases */ \
+    X(WAYS, 1, 0, 5)         /* : [from, to, cost] links, sources, target; gives [flows, links taken] */ \
+    X(CENTRE_LINE, 0, 0, 1)  /* : points */ \
+    X(ROUTE, 0, 0, 6)        /* : points, the fields of a VfrWalker, whether it is protected */ \
+    X(RUNNING_SUMS, 1, 0, 1) /* : numbers; gives one more, from 0 to their total */ \
+    X(REGION, 1, 0, 0)       /* gives the corners of the part of the world that is wanted */ \
+    X(SIGHT, 1, 0, 1)        /* : distance; gives whether the layout is for near tiles */ \
+    X(PROBE, 1, 0, 7)        /* : from, direction, reach; gives [distance, normal] of the first rock */ \
+    X(SPREAD, 1, 0, 2)       /* : points, spacing; gives the indices of those that keep it */
 
 typedef enum {
 #define X(name, results, immediates, operands) VFR_LAYOUT_##name,

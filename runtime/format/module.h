@@ -11,7 +11,7 @@ enum { VFR_MAGIC_SIZE = 8, VFR_CHECKSUM_SIZE = 8, VFR_FORMAT_VERSION = 1, VFR_MA
 
 // Its code follows that of the one before.
 typedef struct {
-    uint32_t start, length;                   // in words
+    uint32_t start, length;                  // in words
     uint32_t first_argument, argument_count; // registers
 } VfrLayoutFunction;
 

@@ -126,7 +126,8 @@ static void read_parameters(Reader *reader, VfrModule *module) {
         if (parameter->kind == VFR_PARAMETER_FIXED) continue;
         parameter->size = 1 + read_below(reader, parameter->kind == VFR_PARAMETER_BOOL ? 1 : 3, "parameter");
         for (int k = 0; k < 3; k++)
-            parameter->exponents[k] = (int32_t)read_below(reader, 2 * VFR_EXPONENT_BIAS, "unit") - VFR_EXPONENT_BIAS;
+            parameter->exponents[k] =
+                (int32_t)read_below(reader, 2 * VFR_EXPONENT_BIAS, "unit") - VFR_EXPONENT_BIAS;
         parameter->is_known = read_below(reader, 2, "parameter");
         for (uint32_t k = 0; parameter->is_known && k < parameter->size; k++)
             parameter->usual[k] = read_constant(reader);

@@ -85,12 +85,13 @@ static bool start_machine(Machine *machine) {
     machine->registers = vfr_arena_allocate(&machine->arena, module->register_count, sizeof(Word));
     if (!machine->registers) return VFR_FAIL_MEMORY(machine->error);
     memcpy(machine->registers, module->constants, module->constant_count * sizeof(Word));
-    return make_room(machine, &machine->heap, 1) && make_room(machine, &machine->stack, 1) && vfr_machine_take_parameters(machine);
+    return make_room(machine, &machine->heap, 1) && make_room(machine, &machine->stack, 1) &&
+           vfr_machine_take_parameters(machine);
 }
 
 static void free_machine(Machine *machine) {
-    void *blocks[] = {machine->heap.items,    machine->stack.items,    machine->calls.items,
-                      machine->scopes.items,  machine->deferred.items, machine->letters.items,
+    void *blocks[] = {machine->heap.items,   machine->stack.items,    machine->calls.items,
+                      machine->scopes.items, machine->deferred.items, machine->letters.items,
                       machine->scratch.items};
     for (size_t i = 0; i < VFR_COUNT_OF(blocks); i++) vfr_free(machine->allocator, blocks[i]);
     vfr_arena_free(&machine->arena);
@@ -128,8 +129,15 @@ bool vfr_layout_run(VfrLayout *layout, const VfrModule *module, const VfrOverrid
                           .bounds = VFR_WHOLE_WORLD,
                           .names.allocator = *allocator};
     if (!VFR_PUSH(allocator, layout->materials, plain_rock)) return VFR_FAIL_MEMORY(error);
-    Machine machine = {module, overrides, allocator, layout, error, prober, .arena.allocator = *allocator,
-                       .fuel = (int64_t)STEPS * FUEL_FOR_STEP, .outer_name = ""};
+    Machine machine = {module,
+                       overrides,
+                       allocator,
+                       layout,
+                       error,
+                       prober,
+                       .arena.allocator = *allocator,
+                       .fuel = (int64_t)STEPS * FUEL_FOR_STEP,
+                       .outer_name = ""};
     bool done = start_machine(&machine) && run_phases(&machine);
     // A fault in a shape that still waits in its batch came before whatever else failed.
     if (done || error->status != VFR_ERROR_MEMORY) done &= vfr_machine_settle(&machine);

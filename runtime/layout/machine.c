@@ -46,7 +46,8 @@ const char *vfr_machine_text(Machine *machine, Word text) {
 const char *vfr_machine_name(Machine *machine) {
     const Scope *scopes = machine->scopes.items;
     size_t used = strlen(machine->outer_name), size = used;
-    for (size_t i = 0; i < machine->scopes.count; i++) size += scopes[i].name ? strlen(scopes[i].name) + 1 : 0;
+    for (size_t i = 0; i < machine->scopes.count; i++)
+        size += scopes[i].name ? strlen(scopes[i].name) + 1 : 0;
     spend(machine, machine->scopes.count / 4 + size / 4);
     if (size == used) return machine->outer_name;
     char *name = vfr_arena_allocate(&machine->layout->names, size + 1, 1);

@@ -74,8 +74,8 @@ typedef struct {
     VFR_ARRAY(Letter) letters;
     size_t earlier_features, delivered; // the features and letters made before this phase
 
-    struct Batch *batches; // of the placed shapes whose prologues have yet to run, for each kernel
-    size_t settled;        // none of this many features is in a batch
+    struct Batch *batches;   // of the placed shapes whose prologues have yet to run, for each kernel
+    size_t settled;          // none of this many features is in a batch
     size_t nowhere_a_number; // 1 + the first feature that has been found to be so, or 0
     VFR_ARRAY(VfrScalar) scratch;
 } Machine;

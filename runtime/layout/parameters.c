@@ -5,10 +5,11 @@ static bool take_value(Machine *machine, const VfrDeclaredParameter *declared, c
                        Setting *setting) {
     VfrError *error = machine->error;
     if (declared->kind == VFR_PARAMETER_FIXED)
-        return VFR_FAIL(error, VFR_ERROR_ARGUMENT,
-                        "`%s` was fixed when the recipe was compiled; only quantities, vectors and bools can be "
-                        "set when it is loaded",
-                        declared->name);
+        return VFR_FAIL(
+            error, VFR_ERROR_ARGUMENT,
+            "`%s` was fixed when the recipe was compiled; only quantities, vectors and bools can be "
+            "set when it is loaded",
+            declared->name);
     if (given->count != declared->size)
         return VFR_FAIL(error, VFR_ERROR_ARGUMENT, "`%s` takes %u number%s, but is given %u", declared->name,
                         declared->size, declared->size == 1 ? "" : "s", given->count);

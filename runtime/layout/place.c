@@ -1,4 +1,5 @@
-// Makes features. Their prologues wait until a kernel has a batch of them, and then run with one in each lane.
+// Makes features. Their prologues wait until a kernel has a batch of them, and then run with one in each
+// lane.
 #include "runtime/base/hash.h"
 #include "runtime/layout/machine.h"
 
@@ -47,8 +48,10 @@ static bool reads_nan(const VfrProgram *point, void *const *columns, size_t coun
         if (leaf->op != VFR_OP_UNIFORM) continue;
         const float *floats = columns[leaf->operands[0]];
         const double *wides = columns[leaf->operands[0]];
-        for (size_t lane = 0; leaf->type == VFR_FLOAT && lane < count; lane++) found |= isnan(floats[lane]) != 0;
-        for (size_t lane = 0; leaf->type == VFR_WIDE && lane < count; lane++) found |= isnan(wides[lane]) != 0;
+        for (size_t lane = 0; leaf->type == VFR_FLOAT && lane < count; lane++)
+            found |= isnan(floats[lane]) != 0;
+        for (size_t lane = 0; leaf->type == VFR_WIDE && lane < count; lane++)
+            found |= isnan(wides[lane]) != 0;
     }
     return found;
 }
@@ -78,12 +81,15 @@ static bool run_batch(Machine *machine, uint32_t index) {
     const VfrKernel *kernel = &machine->module->kernels[index];
     const VfrSetUp *set_up = &machine->module->set_ups[index];
     const VfrProgram *prologue = &kernel->prologue, *point = &kernel->evaluators[VFR_POINT];
-    size_t columns = (size_t)prologue->output_count * LANES, lanes = (batch->count + VFR_MAX_LANES - 1) / VFR_MAX_LANES * VFR_MAX_LANES;
-    size_t bytes = VFR_MAX(vfr_routine_scratch_size(&set_up->prologue), vfr_routine_scratch_size(&set_up->reach));
+    size_t columns = (size_t)prologue->output_count * LANES,
+           lanes = (batch->count + VFR_MAX_LANES - 1) / VFR_MAX_LANES * VFR_MAX_LANES;
+    size_t bytes =
+        VFR_MAX(vfr_routine_scratch_size(&set_up->prologue), vfr_routine_scratch_size(&set_up->reach));
     if (!VFR_RESERVE(machine->allocator, machine->scratch,
                      VFR_MAX(columns + bytes / sizeof(VfrScalar), point->length + 1)))
         return VFR_FAIL_MEMORY(machine->error);
-    for (uint32_t i = 0; i < prologue->output_count; i++) batch->outputs[i] = machine->scratch.items + i * LANES;
+    for (uint32_t i = 0; i < prologue->output_count; i++)
+        batch->outputs[i] = machine->scratch.items + i * LANES;
 
     Column corners[6];
     VfrInterpret *interpret = VFR_PICK_VARIANT(vfr_interpret, vfr_instruction_set(0));
@@ -132,11 +138,15 @@ static Batch *batch_for(Machine *machine, uint32_t index) {
     Batch *batch = &machine->batches[index];
     if (batch->arguments) return batch;
     if (arena->size > MAX_BATCH_BYTES)
-        return (void)MACHINE_FAIL(machine, VFR_ERROR_LIMIT, "the recipe's kinds of shape have too many arguments"), NULL;
+        return (void)MACHINE_FAIL(machine, VFR_ERROR_LIMIT,
+                                  "the recipe's kinds of shape have too many arguments"),
+               NULL;
     batch->inputs = (const double **)vfr_arena_allocate(arena, kernel->argument_count, sizeof *batch->inputs);
-    batch->outputs = (void **)vfr_arena_allocate(arena, kernel->prologue.output_count, sizeof *batch->outputs);
+    batch->outputs =
+        (void **)vfr_arena_allocate(arena, kernel->prologue.output_count, sizeof *batch->outputs);
     batch->arguments = vfr_arena_allocate(arena, kernel->argument_count, sizeof(Column));
-    if (!batch->inputs || !batch->outputs || !batch->arguments) return (void)VFR_FAIL_MEMORY(machine->error), NULL;
+    if (!batch->inputs || !batch->outputs || !batch->arguments)
+        return (void)VFR_FAIL_MEMORY(machine->error), NULL;
     for (uint32_t i = 0; i < kernel->argument_count; i++) batch->inputs[i] = batch->arguments[i];
     return batch;
 }
@@ -148,7 +158,8 @@ static bool read_settings(Machine *machine, const uint32_t *operands, VfrFeature
     if (!is_whole(settings[0], 0, VFR_STAGE_COUNT - 1))
         return MACHINE_FAIL(machine, VFR_ERROR_REQUIREMENT, "a stage is a whole number from 0 to %d, not %g",
                             VFR_STAGE_COUNT - 1, settings[0]);
-    if (!is_whole(settings[1], feature->role == VFR_DEPOSIT ? 0 : -1, (double)machine->layout->materials.count - 1))
+    if (!is_whole(settings[1], feature->role == VFR_DEPOSIT ? 0 : -1,
+                  (double)machine->layout->materials.count - 1))
         return MACHINE_FAIL(machine, VFR_ERROR_REQUIREMENT, "there is no material %g", settings[1]);
     feature->stage = (uint32_t)settings[0];
     feature->material = settings[1] < 0 ? VFR_HOST_ROCK : (uint8_t)settings[1];
@@ -180,9 +191,11 @@ bool vfr_machine_place(Machine *machine, const VfrLayoutInstruction *instruction
                           .site = module->sites[vfr_machine_site(machine)],
                           .role = (uint8_t)instruction->immediates[1]};
     const VfrKernel *kernel = &module->kernels[feature.kernel];
-    Batch *batch = read_settings(machine, instruction->operands, &feature) ? batch_for(machine, feature.kernel) : NULL;
+    Batch *batch =
+        read_settings(machine, instruction->operands, &feature) ? batch_for(machine, feature.kernel) : NULL;
     if (!batch) return false;
-    if (!VFR_RESERVE(machine->allocator, layout->uniforms, layout->uniforms.count + kernel->prologue.output_count + 1) ||
+    if (!VFR_RESERVE(machine->allocator, layout->uniforms,
+                     layout->uniforms.count + kernel->prologue.output_count + 1) ||
         !VFR_RESERVE(machine->allocator, layout->reaches, layout->reaches.count + 1) ||
         !VFR_PUSH(machine->allocator, layout->features, feature))
         return VFR_FAIL_MEMORY(machine->error);

@@ -59,14 +59,12 @@ static double count_up_to(const Word *rising, size_t count, double most) {
 
 // A jump from the end of each instruction, to an address in a table, is predicted better than one `switch`.
 #ifdef __GNUC__
-#define CASE(name) \
-    case VFR_LAYOUT_##name: \
-        run_##name
+#define OP(name) VFR_LAYOUT_##name : run_##name
 #define GO_ON(words) \
     at += (words); \
     goto *handlers[(uint8_t)*at]
 #else
-#define CASE(name) case VFR_LAYOUT_##name
+#define OP(name) VFR_LAYOUT_##name
 #define GO_ON(words) \
     at += (words); \
     continue
@@ -96,7 +94,7 @@ bool vfr_machine_run(Machine *machine, const VfrLayoutFunction *function, Call c
     for (;;) {
         switch ((uint8_t)*at) {
 #define ARITHMETIC(name, second, words) \
-    CASE(name) : { \
+    case OP(name): { \
         double value = vfr_layout_apply(VFR_LAYOUT_##name, NUMBER(2), second); \
         if (vfr_layout_can_fail(VFR_LAYOUT_##name) && !isfinite(value)) FAIL(not_finite(machine)); \
         NUMBER(1) = value; \
@@ -108,156 +106,162 @@ bool vfr_machine_run(Machine *machine, const VfrLayoutFunction *function, Call c
 #define X(name) ARITHMETIC(name, 0, 3)
             UNARY_OPS(X)
 #undef X
-            CASE(SELECT) : {
-                WORD(1) = WORD(NUMBER(2) != 0 ? 3 : 4);
-                GO_ON(5);
-            }
-            CASE(MOVE) : {
-                WORD(1) = WORD(2);
+        case OP(SELECT): {
+            WORD(1) = WORD(NUMBER(2) != 0 ? 3 : 4);
+            GO_ON(5);
+        }
+        case OP(MOVE): {
+            WORD(1) = WORD(2);
+            GO_ON(3);
+        }
+        case OP(POLYNOMIAL): {
+            double x = NUMBER(3), value = NUMBER(4);
+            uint32_t words = 3 + at[2];
+            for (uint32_t i = 5; i < words; i++) value = value * x + NUMBER(i);
+            if (!isfinite(value)) FAIL(not_finite(machine));
+            NUMBER(1) = value;
+            GO_ON(words);
+        }
+        case OP(LOAD): {
+            uint64_t place = (uint64_t)place_of(WORD(3)) + at[2];
+            if (place >= heap->count) FAIL(MACHINE_MALFORMED(machine));
+            WORD(1) = heap->items[place];
+            GO_ON(4);
+        }
+        case OP(ITEM): {
+            Word list = WORD(3);
+            double index = NUMBER(4);
+            if (!(index >= 0 && index < count_of(list) && index == (uint32_t)index))
+                FAIL(MACHINE_FAIL(machine, VFR_ERROR_ARITHMETIC,
+                                  "there is no item %g in a list of %u; items count from 0", index,
+                                  count_of(list)));
+            WORD(1) = reference(place_of(list) + (uint32_t)index * at[2], 0);
+            GO_ON(5);
+        }
+        case OP(COUNT): {
+            NUMBER(1) = count_of(WORD(2));
+            GO_ON(3);
+        }
+        case OP(COUNT_UP_TO): {
+            machine->at = at;
+            const Word *rising = vfr_machine_words(machine, WORD(2), count_of(WORD(2)));
+            if (!rising) return false;
+            NUMBER(1) = count_up_to(rising, count_of(WORD(2)), NUMBER(3));
+            GO_ON(4);
+        }
+        case OP(WHOLES): {
+            double count = floor(NUMBER(3)) - NUMBER(2) + 1;
+            if (count > MAX_LIST_LENGTH) FAIL(too_long(machine, count));
+            NUMBER(1) = VFR_MAX(count, 0);
+            GO_ON(4);
+        }
+        case OP(MAKE): {
+            uint32_t size = at[3];
+            machine->at = at;
+            if (!make_room(machine, heap, size)) return false;
+            Word *words = heap->items + heap->count;
+            for (uint32_t i = 0; i < size; i++) words[i] = WORD(4 + i);
+            WORD(1) = reference(heap->count, at[2]);
+            heap->count += size;
+            GO_ON(4 + size);
+        }
+        case OP(START_LIST): {
+            WORD(1) = reference(stack->count, 0);
+            GO_ON(2);
+        }
+        case OP(APPEND): {
+            uint32_t size = at[1] - 1;
+            machine->at = at;
+            if (stack->count >= place_of(WORD(2)) + (uint64_t)size * MAX_LIST_LENGTH)
+                return too_long(machine, MAX_LIST_LENGTH + 1);
+            if (!make_room(machine, stack, size)) return false;
+            Word *words = stack->items + stack->count;
+            for (uint32_t i = 0; i < size; i++) words[i] = WORD(3 + i);
+            stack->count += size;
+            GO_ON(3 + size);
+        }
+        case OP(END_LIST): {
+            size_t start = place_of(WORD(3));
+            machine->at = at;
+            if (start > stack->count) return MACHINE_MALFORMED(machine);
+            if (!vfr_machine_gather(machine, start, (stack->count - start) / at[2], &WORD(1))) return false;
+            GO_ON(4);
+        }
+        case OP(HEAP_TOP): {
+            WORD(1) = reference(heap->count, 0);
+            GO_ON(2);
+        }
+        case OP(RELEASE): {
+            size_t top = VFR_MIN(place_of(WORD(1)), heap->count);
+            heap->count = VFR_MAX(top, machine->sent);
+            GO_ON(2);
+        }
+        case OP(JUMP): {
+            machine->fuel += at[1];
+            GO_ON(2 + at[1]);
+        }
+        case OP(UNLESS): {
+            if (NUMBER(2) != 0) {
                 GO_ON(3);
             }
-            CASE(POLYNOMIAL) : {
-                double x = NUMBER(3), value = NUMBER(4);
-                uint32_t words = 3 + at[2];
-                for (uint32_t i = 5; i < words; i++) value = value * x + NUMBER(i);
-                if (!isfinite(value)) FAIL(not_finite(machine));
-                NUMBER(1) = value;
-                GO_ON(words);
-            }
-            CASE(LOAD) : {
-                uint64_t place = (uint64_t)place_of(WORD(3)) + at[2];
-                if (place >= heap->count) FAIL(MACHINE_MALFORMED(machine));
-                WORD(1) = heap->items[place];
+            machine->fuel += at[1];
+            GO_ON(3 + at[1]);
+        }
+        case OP(LOOP): {
+            bool has_turns = NUMBER(3) > 0;
+            NUMBER(1) = 0;
+            if (has_turns) {
                 GO_ON(4);
             }
-            CASE(ITEM) : {
-                Word list = WORD(3);
-                double index = NUMBER(4);
-                if (!(index >= 0 && index < count_of(list) && index == (uint32_t)index))
-                    FAIL(MACHINE_FAIL(machine, VFR_ERROR_ARITHMETIC,
-                                      "there is no item %g in a list of %u; items count from 0", index,
-                                      count_of(list)));
-                WORD(1) = reference(place_of(list) + (uint32_t)index * at[2], 0);
-                GO_ON(5);
-            }
-            CASE(COUNT) : {
-                NUMBER(1) = count_of(WORD(2));
-                GO_ON(3);
-            }
-            CASE(COUNT_UP_TO) : {
-                machine->at = at;
-                const Word *rising = vfr_machine_words(machine, WORD(2), count_of(WORD(2)));
-                if (!rising) return false;
-                NUMBER(1) = count_up_to(rising, count_of(WORD(2)), NUMBER(3));
+            machine->fuel += at[2];
+            GO_ON(4 + at[2]);
+        }
+        case OP(NEXT): {
+            if (!(++NUMBER(1) < NUMBER(3))) {
                 GO_ON(4);
             }
-            CASE(WHOLES) : {
-                double count = floor(NUMBER(3)) - NUMBER(2) + 1;
-                if (count > MAX_LIST_LENGTH) FAIL(too_long(machine, count));
-                NUMBER(1) = VFR_MAX(count, 0);
-                GO_ON(4);
-            }
-            CASE(MAKE) : {
-                uint32_t size = at[3];
-                machine->at = at;
-                if (!make_room(machine, heap, size)) return false;
-                Word *words = heap->items + heap->count;
-                for (uint32_t i = 0; i < size; i++) words[i] = WORD(4 + i);
-                WORD(1) = reference(heap->count, at[2]);
-                heap->count += size;
-                GO_ON(4 + size);
-            }
-            CASE(START_LIST) : {
-                WORD(1) = reference(stack->count, 0);
-                GO_ON(2);
-            }
-            CASE(APPEND) : {
-                uint32_t size = at[1] - 1;
-                machine->at = at;
-                if (stack->count >= place_of(WORD(2)) + (uint64_t)size * MAX_LIST_LENGTH)
-                    return too_long(machine, MAX_LIST_LENGTH + 1);
-                if (!make_room(machine, stack, size)) return false;
-                Word *words = stack->items + stack->count;
-                for (uint32_t i = 0; i < size; i++) words[i] = WORD(3 + i);
-                stack->count += size;
-                GO_ON(3 + size);
-            }
-            CASE(END_LIST) : {
-                size_t start = place_of(WORD(3));
-                machine->at = at;
-                if (start > stack->count) return MACHINE_MALFORMED(machine);
-                if (!vfr_machine_gather(machine, start, (stack->count - start) / at[2], &WORD(1))) return false;
-                GO_ON(4);
-            }
-            CASE(HEAP_TOP) : {
-                WORD(1) = reference(heap->count, 0);
-                GO_ON(2);
-            }
-            CASE(RELEASE) : {
-                size_t top = VFR_MIN(place_of(WORD(1)), heap->count);
-                heap->count = VFR_MAX(top, machine->sent);
-                GO_ON(2);
-            }
-            CASE(JUMP) : {
-                machine->fuel += at[1];
-                GO_ON(2 + at[1]);
-            }
-            CASE(UNLESS) : {
-                if (NUMBER(2) != 0) { GO_ON(3); }
-                machine->fuel += at[1];
-                GO_ON(3 + at[1]);
-            }
-            CASE(LOOP) : {
-                bool has_turns = NUMBER(3) > 0;
-                NUMBER(1) = 0;
-                if (has_turns) { GO_ON(4); }
-                machine->fuel += at[2];
-                GO_ON(4 + at[2]);
-            }
-            CASE(NEXT) : {
-                if (!(++NUMBER(1) < NUMBER(3))) { GO_ON(4); }
-                if ((machine->fuel -= at[2]) < 0) FAIL(MACHINE_OUT_OF_FUEL(machine));
-                GO_ON(4 - (ptrdiff_t)at[2]);
-            }
-            CASE(CALL) : {
-                function = &module->functions[at[4]];
-                machine->at = at;
-                if ((machine->fuel -= function->length) < 0) return MACHINE_OUT_OF_FUEL(machine);
-                if (!push_call(machine, (Call){at, machine->user_site})) return false;
-                machine->user_site = vfr_machine_site(machine);
-                Word *arguments = registers + function->first_argument;
-                for (uint32_t i = 0; i < at[6]; i++) arguments[i] = WORD(7 + i);
-                at = module->code;
-                GO_ON(function->start);
-            }
-            CASE(RETURN) : {
-                Word results[3] = {WORD(1), WORD(2), WORD(3)};
-                if (!--machine->calls.count) return true;
-                at = machine->calls.items[machine->calls.count].call;
-                machine->user_site = machine->calls.items[machine->calls.count].user_site;
-                for (int k = 0; k < 3; k++) WORD(1 + k) = results[k];
-                GO_ON(7 + at[6]);
-            }
-            CASE(ENTER) : {
-                machine->at = at;
-                if (!enter_scope(machine, at[1], at[2], WORD(3))) return false;
-                if (machine->fuel < 0) return MACHINE_OUT_OF_FUEL(machine);
-                GO_ON(4);
-            }
-            CASE(LEAVE) : {
-                if (!machine->scopes.count) FAIL(MACHINE_MALFORMED(machine));
-                const Scope *outer = &machine->scopes.items[--machine->scopes.count];
-                machine->key = outer->key;
-                machine->draws = outer->draws;
-                GO_ON(1);
-            }
-            CASE(RANDOM) : {
-                uint64_t bits = vfr_hash_mix(vfr_hash_mix(machine->key, machine->layout->seed), machine->draws++);
-                machine->seed_is_used = true;
-                NUMBER(1) = (double)(bits >> 11) * 0x1p-53;
-                GO_ON(2);
-            }
-#define X(name, results, immediates, operands) CASE(name) :
+            if ((machine->fuel -= at[2]) < 0) FAIL(MACHINE_OUT_OF_FUEL(machine));
+            GO_ON(4 - (ptrdiff_t)at[2]);
+        }
+        case OP(CALL): {
+            function = &module->functions[at[4]];
+            machine->at = at;
+            if ((machine->fuel -= function->length) < 0) return MACHINE_OUT_OF_FUEL(machine);
+            if (!push_call(machine, (Call){at, machine->user_site})) return false;
+            machine->user_site = vfr_machine_site(machine);
+            Word *arguments = registers + function->first_argument;
+            for (uint32_t i = 0; i < at[6]; i++) arguments[i] = WORD(7 + i);
+            at = module->code;
+            GO_ON(function->start);
+        }
+        case OP(RETURN): {
+            Word results[3] = {WORD(1), WORD(2), WORD(3)};
+            if (!--machine->calls.count) return true;
+            at = machine->calls.items[machine->calls.count].call;
+            machine->user_site = machine->calls.items[machine->calls.count].user_site;
+            for (int k = 0; k < 3; k++) WORD(1 + k) = results[k];
+            GO_ON(7 + at[6]);
+        }
+        case OP(ENTER): {
+            machine->at = at;
+            if (!enter_scope(machine, at[1], at[2], WORD(3))) return false;
+            if (machine->fuel < 0) return MACHINE_OUT_OF_FUEL(machine);
+            GO_ON(4);
+        }
+        case OP(LEAVE): {
+            if (!machine->scopes.count) FAIL(MACHINE_MALFORMED(machine));
+            const Scope *outer = &machine->scopes.items[--machine->scopes.count];
+            machine->key = outer->key;
+            machine->draws = outer->draws;
+            GO_ON(1);
+        }
+        case OP(RANDOM): {
+            uint64_t bits = vfr_hash_mix(vfr_hash_mix(machine->key, machine->layout->seed), machine->draws++);
+            machine->seed_is_used = true;
+            NUMBER(1) = (double)(bits >> 11) * 0x1p-53;
+            GO_ON(2);
+        }
+#define X(name, results, immediates, operands) case OP(name):
             VFR_LAYOUT_SERVICES(X)
 #undef X
         default: {

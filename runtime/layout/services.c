@@ -38,7 +38,8 @@ static bool add_marker(Machine *machine, const Word *operands) {
         return MACHINE_FAIL(machine, VFR_ERROR_LIMIT, "a world may have %d markers", MAX_MARKERS);
     const char *kind = vfr_machine_text(machine, operands[0]), *tag = vfr_machine_text(machine, operands[1]);
     if (!kind || !tag) return false;
-    VfrMarker marker = {vfr_hash_mix(machine->key, machine->draws++), vfr_machine_name(machine), kind, .tag = tag};
+    VfrMarker marker = {vfr_hash_mix(machine->key, machine->draws++), vfr_machine_name(machine), kind,
+                        .tag = tag};
     memcpy(marker.position, &operands[2], sizeof marker.position);
     narrow_triple(marker.facing, &operands[5], -1, 1);
     narrow_triple(marker.size, &operands[8], 0, VFR_WORLD_LIMIT);
@@ -80,8 +81,7 @@ static bool probe(Machine *machine, const Word *operands, Word *result) {
         return MACHINE_FAIL(machine, VFR_ERROR_REQUIREMENT,
                             "a probe needs a direction, and a reach above zero and within %d cells",
                             MAX_PROBE_CELLS);
-    for (int k = 0; k < 3; k++)
-        ray.from[k] = operands[k].number, ray.direction[k] = direction[k] / length;
+    for (int k = 0; k < 3; k++) ray.from[k] = operands[k].number, ray.direction[k] = direction[k] / length;
     spend(machine, 64 + (size_t)cells);
     if (machine->settled < machine->earlier_features && !vfr_machine_settle(machine)) return false;
     VfrProbeHit hit;
@@ -104,14 +104,16 @@ static const double (*keep_points(Machine *machine, Word list))[3] {
     memcpy(points, words, count * sizeof *points);
     for (size_t i = 0; i < count; i++)
         if (vfr_reaches_world_limit(&VFR_POINT_BOX(points[i])))
-            return (void)MACHINE_FAIL(machine, VFR_ERROR_LIMIT, "this lies beyond the edge of the world"), NULL;
+            return (void)MACHINE_FAIL(machine, VFR_ERROR_LIMIT, "this lies beyond the edge of the world"),
+                   NULL;
     return (const double(*)[3])points;
 }
 
 static bool add_centre_line(Machine *machine, Word points) {
     VfrCentreLine line = {vfr_machine_name(machine), .point_count = count_of(points)};
     return line.name && (line.points = keep_points(machine, points)) &&
-           (VFR_PUSH(machine->allocator, machine->layout->centre_lines, line) || VFR_FAIL_MEMORY(machine->error));
+           (VFR_PUSH(machine->allocator, machine->layout->centre_lines, line) ||
+            VFR_FAIL_MEMORY(machine->error));
 }
 
 static bool add_route(Machine *machine, const Word *operands) {
@@ -149,7 +151,8 @@ static bool running_sums(Machine *machine, Word list, Word *result) {
 static bool run_program(Machine *machine, const VfrProgram *program, const Word *operands, Word *result) {
     VfrScalar arguments[VFR_MAX_PROGRAM_ARGUMENTS];
     memcpy(arguments, operands, sizeof arguments);
-    if (!VFR_RESERVE(machine->allocator, machine->scratch, program->length)) return VFR_FAIL_MEMORY(machine->error);
+    if (!VFR_RESERVE(machine->allocator, machine->scratch, program->length))
+        return VFR_FAIL_MEMORY(machine->error);
     spend(machine, program->length / 4);
     vfr_program_run(program, arguments, NULL, NULL, machine->scratch.items);
     result->number = machine->scratch.items[program->outputs[0]].as_WIDE;
@@ -188,15 +191,18 @@ static bool within_sight(Machine *machine, double distance, Word *result) {
 }
 
 static bool set_rock(Machine *machine, double material) {
-    if (!is_whole(material, 0, (double)machine->layout->materials.count - 1)) return MACHINE_MALFORMED(machine);
+    if (!is_whole(material, 0, (double)machine->layout->materials.count - 1))
+        return MACHINE_MALFORMED(machine);
     machine->layout->rock = (uint8_t)material;
     return true;
 }
 
-static bool serve_fixed(Machine *machine, const VfrLayoutInstruction *instruction, const Word *operands, Word *results) {
+static bool serve_fixed(Machine *machine, const VfrLayoutInstruction *instruction, const Word *operands,
+                        Word *results) {
     const uint32_t *index = instruction->immediates;
     switch (instruction->op) {
-    case VFR_LAYOUT_PROGRAM: return run_program(machine, &machine->module->programs[*index], operands, results);
+    case VFR_LAYOUT_PROGRAM:
+        return run_program(machine, &machine->module->programs[*index], operands, results);
     case VFR_LAYOUT_IS_GIVEN: return results->number = machine->settings[*index].is_given, true;
     case VFR_LAYOUT_GIVEN: return memcpy(results, machine->settings[*index].value, 3 * sizeof *results), true;
     case VFR_LAYOUT_WORLD: return vfr_machine_set_world(machine, operands);
@@ -218,7 +224,8 @@ static bool serve_fixed(Machine *machine, const VfrLayoutInstruction *instructio
 }
 
 #define X(name, results, immediates, operands) \
-    _Static_assert((int)(operands) <= MAX_OPERANDS || (operands) == VFR_MANY, #name " has too many operands");
+    _Static_assert((int)(operands) <= MAX_OPERANDS || (operands) == VFR_MANY, #name " has too many " \
+                                                                                    "operands");
 VFR_LAYOUT_SERVICES(X)
 #undef X
 
@@ -227,7 +234,8 @@ bool vfr_machine_serve(Machine *machine, const VfrLayoutInstruction *instruction
     if (instruction->op == VFR_LAYOUT_DEFER) return vfr_machine_defer(machine, instruction);
     if (instruction->op == VFR_LAYOUT_FAIL) return vfr_machine_fail(machine, instruction);
     Word operands[MAX_OPERANDS] = {{0}}, results[3] = {{0}};
-    for (uint32_t i = 0; i < instruction->operand_count; i++) operands[i] = machine->registers[instruction->operands[i]];
+    for (uint32_t i = 0; i < instruction->operand_count; i++)
+        operands[i] = machine->registers[instruction->operands[i]];
     if (!serve_fixed(machine, instruction, operands, results)) return false;
     for (int k = 0; k < vfr_layout_shapes[instruction->op].results; k++)
         machine->registers[instruction->results[k]] = results[k];

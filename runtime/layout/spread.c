@@ -23,7 +23,8 @@ static bool has_room(Machine *machine, const Grid *grid, const double *point) {
     for (int neighbour = 0; neighbour < 27 && machine->fuel > 0; neighbour++) {
         for (uint32_t i = *bucket_near(grid, point, neighbour); i; i = grid->next[i - 1], spend(machine, 1)) {
             const Word *other = &grid->points[3 * (i - 1)];
-            double x = other[0].number - point[0], y = other[1].number - point[1], z = other[2].number - point[2];
+            double x = other[0].number - point[0], y = other[1].number - point[1],
+                   z = other[2].number - point[2];
             if (x * x + y * y + z * z < grid->spacing * grid->spacing) return false;
         }
     }
@@ -37,7 +38,8 @@ bool vfr_machine_spread(Machine *machine, const Word *operands, Word *result) {
     Grid grid = {vfr_machine_words(machine, operands[0], 3 * count), operands[1].number,
                  .bucket_count = 4 * count + 1};
     if (!grid.points) return false;
-    if (!(grid.spacing >= 1e-6)) return MACHINE_FAIL(machine, VFR_ERROR_REQUIREMENT, "a spacing must be above zero");
+    if (!(grid.spacing >= 1e-6))
+        return MACHINE_FAIL(machine, VFR_ERROR_REQUIREMENT, "a spacing must be above zero");
     grid.heads = vfr_allocate(machine->allocator, grid.bucket_count + count, sizeof *grid.heads);
     if (!grid.heads) return VFR_FAIL_MEMORY(machine->error);
     grid.next = grid.heads + grid.bucket_count;

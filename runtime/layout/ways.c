@@ -18,7 +18,7 @@ typedef struct {
 } Step;
 
 typedef struct {
-    double *costs; // of each link
+    double *costs;     // of each link
     End *ends;         // sorted by point; a node is named by its first
     uint32_t *node_of; // each end
     uint32_t *entered; // each node, by this end
@@ -151,7 +151,8 @@ bool vfr_machine_find_ways(Machine *machine, const Word *operands, Word *result)
         done = follow(machine, &graph, node_at(&graph, &sources[3 * i]), start);
     vfr_arena_free(&scratch);
     Word flows, taken;
-    return done && vfr_machine_gather(machine, start + link_count, stack->count - start - link_count, &taken) &&
+    return done &&
+           vfr_machine_gather(machine, start + link_count, stack->count - start - link_count, &taken) &&
            vfr_machine_gather(machine, start, link_count, &flows) &&
            vfr_machine_list(machine, (Word[]){flows, taken}, 2, 2, result);
 }

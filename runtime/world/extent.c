@@ -115,10 +115,38 @@ static void look_past_limit(VfrSampler *sampler, const VfrFeature *feature, VfrB
             VFR_MAX(-VFR_WORLD_LIMIT, VFR_MIN(far.low[axis], VFR_WORLD_LIMIT));
 }
 
+// Cuts the world back to each side of the guess beyond which the bounds prove that there is nothing. Returns
+// whether they do so for all six.
+static bool try_guess(VfrSampler *sampler, const VfrFeature *feature, const VfrBox *guess, VfrBox *extent) {
+    VfrBox beyond[6], box = *guess;
+    uint8_t verdicts[6];
+    bool has_side = false;
+    for (int k = 0; k < 3; k++) {
+        double size = box.high[k] - box.low[k],
+               margin = 1e-3 + (size < VFR_WORLD_LIMIT ? fabs(size) / 1024 : 0);
+        box.low[k] = fabs(box.low[k] -= margin) < VFR_WORLD_LIMIT ? box.low[k] : -VFR_WORLD_LIMIT;
+        box.high[k] = fabs(box.high[k] += margin) < VFR_WORLD_LIMIT ? box.high[k] : VFR_WORLD_LIMIT;
+        beyond[k] = beyond[3 + k] = VFR_WHOLE_WORLD;
+        has_side |= (beyond[k].high[k] = box.low[k]) > -VFR_WORLD_LIMIT;
+        has_side |= (beyond[3 + k].low[k] = box.high[k]) < VFR_WORLD_LIMIT;
+    }
+    if (!has_side) return false;
+    vfr_judge_boxes(sampler, feature, every_width, beyond, 6, verdicts);
+    for (int k = 0; k < 3; k++) {
+        if (verdicts[k] == VFR_OUTSIDE) extent->low[k] = box.low[k];
+        if (verdicts[3 + k] == VFR_OUTSIDE) extent->high[k] = box.high[k];
+    }
+    if (vfr_box_is_empty(extent)) return *extent = VFR_EMPTY_BOX, true;
+    return !vfr_reaches_world_limit(extent);
+}
+
 bool vfr_find_extent(VfrSampler *sampler, const VfrFeature *feature, VfrBox *extent) {
     *extent = VFR_WHOLE_WORLD;
     if (feature->role == VFR_TINT) return true; // its value counts, and not its sign
-    shave_fully(sampler, feature, extent);
+    if (!try_guess(sampler, feature, &sampler->world->layout.reaches.items[feature->serial], extent))
+        shave_fully(sampler, feature, extent);
+    else if (!vfr_box_is_empty(extent))
+        shave(sampler, feature, extent);
     if (feature->role == VFR_SOLID && vfr_box_is_empty(extent)) look_past_limit(sampler, feature, extent);
     if (vfr_box_longest_side(extent) > SMALL_SIDE_IN_CELLS * sampler->world->layout.cell &&
         !subdivide(sampler, feature, extent))

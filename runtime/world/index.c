@@ -1,25 +1,41 @@
 #include "runtime/world/index.h"
 
-#include <stdlib.h>
+#include "runtime/base/sort.h"
 
-enum { FANOUT = 8 };
+enum { FANOUT = 8, AXIS_BITS = 21 };
 
-typedef struct {
-    uint32_t position[3];
-    uint32_t item;
-} Entry;
+// Puts two zeros after each of the lowest 21 bits.
+static uint64_t spread_bits(uint64_t bits) {
+    bits = (bits | bits << 32) & 0x001f00000000ffff;
+    bits = (bits | bits << 16) & 0x001f0000ff0000ff;
+    bits = (bits | bits << 8) & 0x100f00f00f00f00f;
+    bits = (bits | bits << 4) & 0x10c30c30c30c30c3;
+    return (bits | bits << 2) & 0x1249249249249249;
+}
 
-// Morton order without interleaving: the axis with the highest differing bit decides.
-static int compare_entries(const void *left, const void *right) {
-    const Entry *a = left, *b = right;
-    int axis = 0;
-    uint32_t highest = 0;
-    for (int k = 0; k < 3; k++) {
-        uint32_t differing = a->position[k] ^ b->position[k];
-        if (highest < differing && highest < (highest ^ differing)) highest = differing, axis = k;
+static VfrBox middle_of(const VfrBox *box) {
+    double middle[3];
+    for (int k = 0; k < 3; k++) middle[k] = (box->low[k] + box->high[k]) / 2;
+    return VFR_POINT_BOX(middle);
+}
+
+// Lists the boxes that are not empty, by the Morton codes of their middles within a cube that holds those.
+static size_t list_boxes(const VfrBox *boxes, size_t count, VfrSortEntry *entries) {
+    VfrBox hull = VFR_EMPTY_BOX;
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (vfr_box_is_empty(&boxes[i])) continue;
+        VfrBox middle = middle_of(&boxes[i]);
+        vfr_box_include(&hull, &middle);
+        entries[kept++].item = (uint32_t)i;
     }
-    if (!highest) return (a->item > b->item) - (a->item < b->item);
-    return a->position[axis] < b->position[axis] ? -1 : 1;
+    double scale = ((1 << AXIS_BITS) - 1) / (vfr_box_longest_side(&hull) + 1);
+    for (size_t i = 0; i < kept; i++) {
+        VfrBox middle = middle_of(&boxes[entries[i].item]);
+        for (int k = 0; k < 3; k++)
+            entries[i].key |= spread_bits((uint32_t)((middle.low[k] - hull.low[k]) * scale)) << k;
+    }
+    return kept;
 }
 
 static void build_levels(VfrIndex *index, size_t count) {
@@ -40,17 +56,11 @@ bool vfr_index_build(VfrIndex *index, const VfrBox *boxes, size_t count, VfrAren
     index->boxes = vfr_arena_allocate(arena, count + count / (FANOUT - 1) + VFR_COUNT_OF(index->level_start),
                                       sizeof(VfrBox));
     index->items = vfr_arena_allocate(arena, count, sizeof(uint32_t));
-    Entry *entries =
-        index->boxes && index->items ? vfr_allocate(&arena->allocator, count, sizeof *entries) : NULL;
+    VfrSortEntry *entries =
+        index->boxes && index->items ? vfr_allocate(&arena->allocator, 2 * count, sizeof *entries) : NULL;
     if (!entries) return false;
-    size_t kept = 0;
-    for (size_t i = 0; i < count; i++) {
-        if (vfr_box_is_empty(&boxes[i])) continue;
-        for (int k = 0; k < 3; k++)
-            entries[kept].position[k] = (uint32_t)(0x1p31 + boxes[i].low[k] + boxes[i].high[k]);
-        entries[kept++].item = (uint32_t)i;
-    }
-    qsort(entries, kept, sizeof *entries, compare_entries);
+    size_t kept = list_boxes(boxes, count, entries);
+    vfr_sort_by_key(entries, entries + count, kept);
     for (size_t i = 0; i < kept; i++) index->boxes[i] = boxes[index->items[i] = entries[i].item];
     vfr_free(&arena->allocator, entries);
     build_levels(index, kept);

@@ -68,7 +68,7 @@ VfrWorld *vfr_world_create(const VfrWorldDefinition *definition, VfrError *error
 
     VfrFloatMode host_mode = vfr_float_mode_enter();
     Survey survey = {.world = world, .pool = definition->pool};
-    bool done =                 vfr_layout_run(&world->layout, world->module, &definition->overrides,
+    bool done = vfr_layout_run(&world->layout, world->module, &definition->overrides,
                                &(VfrProber){cast_for_layout, &survey}, &world->allocator, error) &&
                 (index_features(&survey, world->layout.features.count) || VFR_FAIL_MEMORY(error));
     vfr_sampler_destroy(survey.sampler);

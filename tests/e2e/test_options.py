@@ -134,12 +134,11 @@ def test_an_override_is_the_same_as_an_edit(vfrc, option, value, setting):
     assert {vfrc.json("bench", source, option, value)["hash"] for source in (path, "a.vfr")} == {expected}
 
 
-def test_a_param_is_fixed_in_a_vfr(vfrc):
+def test_a_vfr_keeps_the_value_that_it_was_compiled_with(vfrc):
     vfrc.run("emit", OWN_SHAPE, "-o", "ring.vfr", "-D", "tube=1m")
     mesh = vfrc.mesh("ring.vfr")
     assert_sound(mesh)
     assert np.allclose(mesh.positions.max(axis=0), (9, 9, 1), atol=0.01)
-    assert "params are fixed" in vfrc.run("check", "ring.vfr", "-D", "tube=2m", status=1).stderr
 
 
 @pytest.mark.parametrize(
@@ -155,8 +154,11 @@ def test_a_param_is_fixed_in_a_vfr(vfrc):
         ("tube=tube*2", "E0103", 6, "itself"),
     ],
 )
-def test_a_wrong_assignment(vfrc, assignment, code, column, words):
-    text = vfrc.run("check", OWN_SHAPE, "-D", assignment, status=1).stderr
+@pytest.mark.parametrize("is_compiled", [False, True])
+def test_a_wrong_assignment(vfrc, assignment, code, column, words, is_compiled):
+    if is_compiled:
+        vfrc.run("emit", OWN_SHAPE, "-o", "ring.vfr")
+    text = vfrc.run("check", "ring.vfr" if is_compiled else OWN_SHAPE, "-D", assignment, status=1).stderr
     assert re.findall(r"error\[(\w+)\]", text) == [code] and f"-D:1:{column}" in text and words in text
 
 
