@@ -64,9 +64,9 @@ static inline bool is_reference(const Type *type) {
 Value *make_value(Builder *builder, const Type *type, const Reg *regs);
 Value *make_record(Builder *builder, const Type *type, Value **items, uint32_t count);
 Value *load_value(Builder *builder, const Type *type, Reg reference, uint32_t offset);
-Value *member_of(Builder *builder, const Value *from, uint32_t index);
-Value *item_of(Builder *builder, const Type *type, const Value *list, Reg index);
-Reg length_of(Builder *builder, const Value *list);
+Value *value_member(Builder *builder, const Value *from, uint32_t index);
+Value *value_item(Builder *builder, const Type *type, const Value *list, Reg index);
+Reg value_length(Builder *builder, const Value *list);
 uint32_t text_index(Builder *builder, const char *text);
 
 // The registers of the values, side by side.

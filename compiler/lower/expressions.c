@@ -111,8 +111,8 @@ static Value *lower_operation(Builder *builder, const Expr *expr) {
     switch (expr->kind) {
     case EXPR_ARITHMETIC: return lower_components(builder, expr, operands);
     case EXPR_LIST: return make_record(builder, expr->type, operands, expr->count);
-    case EXPR_MEMBER: return member_of(builder, operands[0], expr->slot);
-    case EXPR_ITEM: return item_of(builder, expr->type, operands[0], operands[1]->regs[0]);
+    case EXPR_MEMBER: return value_member(builder, operands[0], expr->slot);
+    case EXPR_ITEM: return value_item(builder, expr->type, operands[0], operands[1]->regs[0]);
     default:
         for (uint32_t k = 0; k < expr->count; k++) regs[k] = operands[k]->regs[0];
         if (expr->kind == EXPR_INTRINSIC) regs[0] = lower_program(builder, expr, regs);

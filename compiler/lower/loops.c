@@ -67,7 +67,7 @@ static void go_through(Builder *builder, const Expr *list, const Expr *loop, Sin
         for (uint32_t i = 0; is_short && i < items->item_count; i++)
             take_turn(builder, loop, items->items[i], steps_constant(steps, i), sink);
         if ((items->items && is_short) || list->type->kind != TYPE_LIST) return;
-        count = length_of(builder, items);
+        count = value_length(builder, items);
     }
     point_at(builder, loop ? loop : list);
     bool was_hot = builder->is_hot;
@@ -75,7 +75,7 @@ static void go_through(Builder *builder, const Expr *list, const Expr *loop, Sin
     Reg index = steps_open_loop(steps, count, !sink->holds_references);
     steps->is_by_user = false; // what picks the item cannot fail
     take_turn(builder, loop,
-              items ? item_of(builder, list->type->item, items, index)
+              items ? value_item(builder, list->type->item, items, index)
                     : make_value(builder, list->type->item,
                                  (Reg[3]){steps_arithmetic(steps, VFR_LAYOUT_ADD, first, index)}),
               index, sink);
@@ -139,7 +139,7 @@ Value *lower_loop(Builder *builder, const Expr *expr) {
     Steps *steps = &builder->steps;
     if (expr->kind == EXPR_COUNT && expr->children[0]->kind != EXPR_FOR)
         return make_value(builder, expr->type,
-                          (Reg[3]){length_of(builder, lower_children(builder, expr)[0])});
+                          (Reg[3]){value_length(builder, lower_children(builder, expr)[0])});
     if (expr->kind == EXPR_COUNT || expr->kind == EXPR_REDUCE) return lower_total(builder, expr);
     Sink sink = {.expr = expr};
     if (expr->kind == EXPR_FOR && expr->detail == LOOP_DISCARD) return pour(builder, expr, &sink), NULL;

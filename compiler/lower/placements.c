@@ -33,7 +33,7 @@ static const Placer *placer_for(Builder *builder, const Type *shapes, Placement 
 
 static const Value *follow_path(Builder *builder, const Value *shapes, const ValuePath *path) {
     if (!path->parent) return path->is_global ? builder->globals[path->index] : shapes;
-    return member_of(builder, follow_path(builder, shapes, path->parent), path->index);
+    return value_member(builder, follow_path(builder, shapes, path->parent), path->index);
 }
 
 void lower_placement(Builder *builder, const Expr *expr) {

@@ -53,7 +53,7 @@ static uint32_t offset_of(Builder *builder, const Type *type, uint32_t index) {
     return ((const uint32_t *)entry->pointer)[index];
 }
 
-Value *member_of(Builder *builder, const Value *from, uint32_t index) {
+Value *value_member(Builder *builder, const Value *from, uint32_t index) {
     static const Type component = {TYPE_QUANTITY, .size = 1};
     if (from->type->size) return make_value(builder, &component, &from->regs[index]);
     if (from->items) return from->items[index];
@@ -61,7 +61,7 @@ Value *member_of(Builder *builder, const Value *from, uint32_t index) {
                       offset_of(builder, from->type, index));
 }
 
-Value *item_of(Builder *builder, const Type *type, const Value *list, Reg index) {
+Value *value_item(Builder *builder, const Type *type, const Value *list, Reg index) {
     double at;
     if (steps_value(&builder->steps, index, &at) && at >= 0 && at < list->item_count && at == floor(at))
         return list->items[(size_t)at];
@@ -70,7 +70,7 @@ Value *item_of(Builder *builder, const Type *type, const Value *list, Reg index)
     return load_value(builder, type, item, 0);
 }
 
-Reg length_of(Builder *builder, const Value *list) {
+Reg value_length(Builder *builder, const Value *list) {
     return list->items ? steps_constant(&builder->steps, list->item_count)
                        : steps_compute(&builder->steps, VFR_LAYOUT_COUNT, 0, list->regs, 1);
 }

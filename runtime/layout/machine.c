@@ -43,22 +43,24 @@ const char *vfr_machine_text(Machine *machine, Word text) {
     return machine->module->texts[(uint32_t)text.number];
 }
 
+// Of the outermost `count` scopes.
+static const char *path_of(Machine *machine, size_t count) {
+    Scope *scopes = machine->scopes.items;
+    for (; count && !scopes[count - 1].name; machine->fuel--) count--;
+    if (!count) return machine->outer_name;
+    Scope *scope = &scopes[count - 1];
+    const char *outer = scope->path ? NULL : path_of(machine, count - 1);
+    if (!outer) return scope->path;
+    size_t used = strlen(outer), length = strlen(scope->name);
+    char *path = vfr_arena_allocate(&machine->layout->names, used + length + 2, 1);
+    if (!path) return (void)VFR_FAIL_MEMORY(machine->error), NULL;
+    spend(machine, 2 + (used + length) / 4);
+    memcpy(path, outer, used + 1);
+    if (used) path[used++] = '.';
+    memcpy(path + used, scope->name, length + 1);
+    return scope->path = path;
+}
+
 const char *vfr_machine_name(Machine *machine) {
-    const Scope *scopes = machine->scopes.items;
-    size_t used = strlen(machine->outer_name), size = used;
-    for (size_t i = 0; i < machine->scopes.count; i++)
-        size += scopes[i].name ? strlen(scopes[i].name) + 1 : 0;
-    spend(machine, machine->scopes.count / 4 + size / 4);
-    if (size == used) return machine->outer_name;
-    char *name = vfr_arena_allocate(&machine->layout->names, size + 1, 1);
-    if (!name) return (void)VFR_FAIL_MEMORY(machine->error), NULL;
-    memcpy(name, machine->outer_name, used);
-    for (size_t i = 0; i < machine->scopes.count; i++) {
-        if (!scopes[i].name) continue;
-        size_t length = strlen(scopes[i].name);
-        if (used) name[used++] = '.';
-        memcpy(name + used, scopes[i].name, length);
-        used += length;
-    }
-    return name;
+    return path_of(machine, machine->scopes.count);
 }

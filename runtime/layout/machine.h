@@ -25,6 +25,7 @@ typedef struct {
 typedef struct {
     uint64_t key, draws; // of the scope outside it
     const char *name;    // of the feature that opened it, or NULL
+    const char *path;    // that name within those outside it, once it has been asked for
 } Scope;
 
 // A call that waits for its phase, with all that it needs of its caller.

@@ -189,7 +189,9 @@ bool vfr_machine_place(Machine *machine, const VfrLayoutInstruction *instruction
                           .first_uniform = (uint32_t)layout->uniforms.count,
                           .serial = (uint32_t)layout->features.count,
                           .site = module->sites[vfr_machine_site(machine)],
-                          .role = (uint8_t)instruction->immediates[1]};
+                          .role = (uint8_t)instruction->immediates[1],
+                          .name = vfr_machine_name(machine)};
+    if (!feature.name) return false;
     const VfrKernel *kernel = &module->kernels[feature.kernel];
     Batch *batch =
         read_settings(machine, instruction->operands, &feature) ? batch_for(machine, feature.kernel) : NULL;

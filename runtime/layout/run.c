@@ -33,7 +33,7 @@ static bool push_call(Machine *machine, Call call) {
 
 static bool enter_scope(Machine *machine, bool is_text, uint32_t name, Word key) {
     if (machine->scopes.count == MAX_DEPTH) return too_deep(machine);
-    Scope scope = {machine->key, machine->draws, name ? machine->module->texts[name - 1] : NULL};
+    Scope scope = {machine->key, machine->draws, name ? machine->module->texts[name - 1] : NULL, NULL};
     if (!VFR_PUSH(machine->allocator, machine->scopes, scope)) return VFR_FAIL_MEMORY(machine->error);
     machine->draws = 0;
     if (!is_text) return machine->key = vfr_hash_mix(scope.key, (Word){key.number + 0.0}.bits), true;
