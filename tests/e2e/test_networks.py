@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from mesh_audit import audit
+from mesh_files import glb_chunks, read_mesh
 from runner import REPOSITORY
 
 ENDLESS = REPOSITORY / "examples/endless.cave"
@@ -92,6 +93,76 @@ def test_a_region_is_the_same_whichever_others_are_made(vfrc, east):
     narrow, wide = triangles(70, 120), triangles(-200, 400)
     assert len(narrow) > 1000 and len(wide) > 3 * len(narrow)
     assert narrow <= wide
+
+
+DRIPPING = """cave 1
+endless_network tunnels { openings: 1 }
+for x in regions_east(96 m) {
+  for y in regions_north(96 m) {
+    let heart = heart_of(tunnels.plan, (x, y))
+    chamber hall { at: heart.at + (22, 0, 0) m, size: (30, 20, 7) m, form: breakdown, pillars: 1 }
+    passage way { from: hall, to: spot(hall.at + (0, 30, -3) m), shell: true }
+    scatter { in: hall, on: wall }
+    columns { in: hall }
+    marker { at: hall.at + (1, 0, 1) m, on: ceiling }
+  }
+}
+"""
+
+
+def glb_within(vfrc, recipe, region, *options):
+    """The triangles of each material, and the markers, of the tiles that touch a box."""
+    vfrc.run("emit", recipe, "-o", "part.glb", "--region", ",".join(map(str, region)), *options)
+    mesh = read_mesh(vfrc.folder / "part.glb")
+    nodes = glb_chunks(vfrc.folder / "part.glb")[0]["nodes"]
+    corners = np.concatenate([mesh.positions[mesh.triangles], mesh.normals[mesh.triangles]], axis=2)
+    marks = {
+        (node["extras"]["id"], *node.get("translation", ()))
+        for node in nodes
+        if "id" in node.get("extras", {})
+    }
+    return {each.tobytes() for each in corners}, marks
+
+
+@pytest.mark.parametrize("text", [ENDLESS.read_text(), DRIPPING], ids=["example", "dripping"])
+def test_strips_that_leave_out_the_rest_add_up_to_the_whole(warm_vfrc, text):
+    """Each strip ends just within its tiles, so that the layout's margin is all used."""
+    recipe = warm_vfrc.write("endless.cave", text)
+    options = "--cell", "50cm", "--seed", 3
+    whole = glb_within(warm_vfrc, recipe, (0.01, 0, -79, 95.99, 95.99, 63), *options)
+    strips = [
+        glb_within(warm_vfrc, recipe, (x - 0.01, 0, -79, x + 0.01, 95.99, 63), *options) for x in (16, 48, 80)
+    ]
+    assert len(whole[0]) > 20_000
+    assert set.union(*(triangles for triangles, _ in strips)) == whole[0]
+
+
+def test_a_district_has_the_markers_that_a_wider_layout_puts_there(warm_vfrc):
+    recipe = warm_vfrc.write("endless.cave", DRIPPING)
+    options = "--cell", "50cm"
+    _, whole = glb_within(warm_vfrc, recipe, (0, 0, -79, 96, 96, 0), *options)
+    parts = [glb_within(warm_vfrc, recipe, (x, 0, -79, x + 24, 96, 0), *options)[1] for x in (0, 24, 48, 72)]
+    assert len(whole) > 40 and set.union(*parts) == whole
+
+
+def test_a_layout_grows_with_its_region_and_a_distant_one_is_small(warm_vfrc):
+    def shapes(side, *options):
+        region = f"0,0,500,{side},{side},501"
+        return warm_vfrc.json("bench", ENDLESS, "--region", region, "--backend", "interp", *options)["shapes"]
+
+    assert shapes(1) < 400 and shapes(64) < 1000 and shapes(512) > 10_000
+    assert shapes(512, "--distant") < 200
+
+
+def test_a_route_through_tunnels_is_no_error_from_afar(vfrc):
+    ends = "heart_of(tunnels.plan, (0, 0)), heart_of(tunnels.plan, (1, 0))"
+    recipe = vfrc.write(
+        "far.cave",
+        f"cave 1\nendless_network tunnels {{}}\nsky {{ above: 0 m }}\nroute {{ through: [{ends}] }}\n",
+    )
+    options = "--region", "0,0,-1,192,96,1", "--backend", "interp", "--cell", "2m"
+    near, far = (vfrc.json("bench", recipe, *options, *more)["shapes"] for more in ([], ["--distant"]))
+    assert far < 10 and near > 100
 
 
 def test_an_endless_route_goes_on_from_region_to_region(vfrc):
