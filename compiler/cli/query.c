@@ -1,12 +1,13 @@
 // vfrc query: answers lines of `x y z`. Answers are flushed whenever the input runs dry, so a program
 // can ask one point at a time through a pipe, and a file is still answered in bulk.
 #include "compiler/cli/job.h"
+#include "runtime/api/handles.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { BUFFER_BYTES = 1 << 16, LAYOUT_REACH = 64 };
+enum { BUFFER_BYTES = 1 << 16 };
 
 // As in a recipe, a no-break space and DOS's end-of-file mark count too.
 static const char *skip_spaces(const char *text) {
@@ -55,23 +56,7 @@ static bool refuse_line(Job *job, size_t number, const char *line, size_t column
     return false;
 }
 
-static bool start_sampler(Job *job) {
-    job->sampler = vfr_sampler_create(job->world);
-    return job->sampler || job_fail_at(job, E_SYSTEM, (VfrSite){0}, "out of memory");
-}
-
-// An endless world is laid out again, around each point that the last layout did not reach.
-static bool reach_point(Job *job, const double point[3]) {
-    VfrOverrides *overrides = &job->options.overrides;
-    if (!job->world->layout.is_partial ||
-        (overrides->has_region && vfr_box_holds(&overrides->region, &VFR_POINT_BOX(point))))
-        return true;
-    overrides->has_region = true;
-    overrides->region = vfr_box_grown(&VFR_POINT_BOX(point), LAYOUT_REACH);
-    return job_make_world(job) && start_sampler(job);
-}
-
-static bool answer(Job *job, cJSON *answers, size_t number, const char *line, size_t length) {
+static bool answer(Job *job, VfrCave *cave, cJSON *answers, size_t number, const char *line, size_t length) {
     if (strlen(line) < length)
         return refuse_line(job, number, "", 0, "the input is UTF-16 or not text, but must be UTF-8");
     if (number == 1 && !strncmp(line, "\xef\xbb\xbf", 3)) line += 3;
@@ -79,15 +64,13 @@ static bool answer(Job *job, cJSON *answers, size_t number, const char *line, si
     double point[3];
     const char *fault, *message = parse_point(line, point, &fault);
     if (message) return refuse_line(job, number, line, (size_t)(fault - line), message);
-    if (!reach_point(job, point)) return false;
-    bool is_air;
-    uint8_t material;
-    if (!vfr_query_material(job->sampler, point, &is_air, &material))
-        return job_fail_at(job, E_SYSTEM, (VfrSite){0}, "out of memory");
+    VfrPointInfo info;
+    VfrError error;
+    if (!vfr_query_points(cave, point, 1, &info, &error)) return job_fail(job, &error);
     char word[256] = "air";
-    if (!is_air)
-        snprintf(word, sizeof word, material ? "rock %s" : "rock",
-                 job->world->layout.materials.items[material].name);
+    if (info.substance == VFR_ROCK)
+        snprintf(word, sizeof word, info.material ? "rock %s" : "rock",
+                 vfr_cave_info(cave).materials[info.material].name);
     for (char *next = word; *next; next++)
         if ((unsigned char)*next < ' ')
             *next = '?'; // only a damaged .vfr has such a name, and it must stay one line
@@ -98,7 +81,7 @@ static bool answer(Job *job, cJSON *answers, size_t number, const char *line, si
     return true;
 }
 
-static bool answer_all(Job *job) {
+static bool answer_all(Job *job, VfrCave *cave) {
     cJSON *answers = cJSON_AddArrayToObject(job->result, "answers");
     char *buffer = arena_allocate(&job->session.arena, BUFFER_BYTES + 1);
     size_t held = 0, number = 0;
@@ -121,7 +104,7 @@ static bool answer_all(Job *job) {
             bool ends_crlf = end == line && last_end == '\r' && *end == '\n';
             last_end = *end;
             *end = '\0';
-            if (!ends_crlf && !answer(job, answers, ++number, line, (size_t)(end - line))) return false;
+            if (!ends_crlf && !answer(job, cave, answers, ++number, line, (size_t)(end - line))) return false;
             line = end + 1;
         }
         held -= (size_t)(line - buffer);
@@ -131,6 +114,12 @@ static bool answer_all(Job *job) {
 }
 
 bool run_query(Job *job) {
-    return job_load_module(job) && job_start_back_end(job) && job_make_world(job) && start_sampler(job) &&
-           answer_all(job);
+    if (!job_load_module(job) || !job_start_back_end(job)) return false;
+    VfrWorldDefinition definition = job_world_definition(job);
+    VfrError error;
+    VfrCave cave = {.atlas = vfr_atlas_create(&definition, &error)};
+    if (!cave.atlas) return job_fail(job, &error);
+    bool done = answer_all(job, &cave);
+    vfr_atlas_destroy(cave.atlas);
+    return done;
 }

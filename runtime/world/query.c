@@ -1,6 +1,7 @@
-// Questions about points and rays, answered from the features with no mesh.
+// Questions about points, and the layout's probe, answered from the features with no mesh.
+#include "runtime/world/query.h"
+
 #include "runtime/base/float_mode.h"
-#include "runtime/world/sampler.h"
 
 enum { BATCH = 16, REFINEMENTS = 2 };
 
@@ -10,20 +11,39 @@ static bool wins_over(const VfrFeature *feature, const VfrFeature *other) {
            (feature->stage == other->stage && feature->id > other->id);
 }
 
-// For each point, the feature among those found that decides it, or NULL. A box that holds the points
-// lets bounds spare some evaluations.
-static void find_winners(VfrSampler *sampler, double points[3][BATCH], size_t count, const VfrBox *box,
-                         const VfrFeature **winners) {
-    const VfrLayout *layout = &sampler->world->layout;
+static void pad(VfrPoints *points) {
+    for (size_t i = points->count; i < vfr_padded_count(points->count); i++)
+        for (int k = 0; k < 3; k++) points->at[k][i] = points->at[k][0];
+}
+
+static void evaluate(VfrSampler *sampler, const VfrFeature *feature, const VfrPoints *points, double width,
+                     float *values) {
+    vfr_evaluate(sampler, feature, VFR_POINT, &width,
+                 (const double *[]){points->at[0], points->at[1], points->at[2]}, (void *[]){values},
+                 points->count);
+}
+
+bool vfr_feature_holds(VfrSampler *sampler, const VfrFeature *feature, const double point[3]) {
+    VfrPoints points;
+    float values[VFR_MAX_LANES];
+    points.count = 0;
+    vfr_add_point(&points, point);
+    pad(&points);
+    evaluate(sampler, feature, &points, sampler->world->layout.cell, values);
+    return values[0] < 0;
+}
+
+void vfr_find_winners(VfrSampler *sampler, VfrPoints *points, double width, const VfrBox *box,
+                      const VfrFeature **winners) {
+    size_t count = points->count;
+    pad(points);
     for (size_t k = 0; k < count; k++) winners[k] = NULL;
     for (size_t i = 0; i < sampler->found.count; i++) {
-        const VfrFeature *feature = &layout->features.items[sampler->found.items[i]];
-        float values[BATCH];
+        const VfrFeature *feature = vfr_found_feature(sampler, i);
+        float values[VFR_MOST_POINTS];
         uint8_t verdict = VFR_UNDECIDED;
-        if (box) vfr_judge_boxes(sampler, feature, (double[]){layout->cell, layout->cell}, box, 1, &verdict);
-        if (verdict == VFR_UNDECIDED)
-            vfr_evaluate(sampler, feature, VFR_POINT, &layout->cell,
-                         (const double *[]){points[0], points[1], points[2]}, (void *[]){values}, count);
+        if (box) vfr_judge_boxes(sampler, feature, (double[]){width, width}, box, 1, &verdict);
+        if (verdict == VFR_UNDECIDED) evaluate(sampler, feature, points, width, values);
         for (size_t k = 0; k < count; k++)
             if ((verdict == VFR_UNDECIDED ? values[k] < 0 : verdict == VFR_INSIDE) &&
                 wins_over(feature, winners[k]))
@@ -31,31 +51,68 @@ static void find_winners(VfrSampler *sampler, double points[3][BATCH], size_t co
     }
 }
 
-static bool is_open(const VfrFeature *winner) {
-    return winner && vfr_feature_is_air(winner);
+static bool search_winners(VfrSampler *sampler, VfrPoints *points, unsigned roles,
+                           const VfrFeature **winners) {
+    VfrBox box = VFR_EMPTY_BOX;
+    for (size_t i = 0; i < points->count; i++)
+        vfr_box_include(&box,
+                        &VFR_POINT_BOX(((double[]){points->at[0][i], points->at[1][i], points->at[2][i]})));
+    if (!vfr_find_features(sampler, &box, roles)) return false;
+    vfr_find_winners(sampler, points, sampler->world->layout.cell, NULL, winners);
+    return true;
 }
 
-static bool find_winner(VfrSampler *sampler, const double point[3], unsigned roles,
-                        const VfrFeature **winner) {
-    double points[3][BATCH] = {{point[0]}, {point[1]}, {point[2]}};
-    VfrFloatMode host_mode = vfr_float_mode_enter();
-    bool done = vfr_find_features(sampler, &VFR_POINT_BOX(point), roles);
-    *winner = NULL;
-    if (done) find_winners(sampler, points, 1, NULL, winner);
-    vfr_float_mode_leave(host_mode);
-    return done;
+static bool is_host_rock(const VfrFeature *feature) {
+    return !feature || feature->material == VFR_HOST_ROCK;
+}
+
+static uint32_t material_of(const VfrSampler *sampler, const VfrFeature *feature, const VfrFeature *deposit) {
+    return !is_host_rock(feature) ? feature->material
+           : deposit              ? deposit->material
+                                  : sampler->world->layout.rock;
+}
+
+bool vfr_describe_points(VfrSampler *sampler, VfrPoints *points, VfrPointInfo *answers) {
+    const VfrFeature *winners[VFR_MOST_POINTS], *deposits[VFR_MOST_POINTS];
+    size_t count = points->count;
+    bool has_host_rock = false;
+    if (!search_winners(sampler, points, 1 << VFR_SOLID | 1 << VFR_THIN, winners)) return false;
+    for (size_t i = 0; i < count; i++) {
+        has_host_rock |= !vfr_wins_air(winners[i], false) && is_host_rock(winners[i]);
+        deposits[i] = NULL;
+    }
+    if (has_host_rock && !search_winners(sampler, points, 1 << VFR_DEPOSIT, deposits)) return false;
+    for (size_t i = 0; i < count; i++) {
+        bool is_air = vfr_wins_air(winners[i], false);
+        answers[i] = (VfrPointInfo){is_air ? VFR_AIR : VFR_ROCK,
+                                    is_air ? 0 : material_of(sampler, winners[i], deposits[i]),
+                                    winners[i] ? winners[i]->id : 0};
+    }
+    return true;
+}
+
+bool vfr_find_material(VfrSampler *sampler, const VfrFeature *feature, const double point[3],
+                       uint32_t *material) {
+    const VfrFeature *deposit = NULL;
+    VfrPoints points;
+    points.count = 0;
+    vfr_add_point(&points, point);
+    if (is_host_rock(feature) && !search_winners(sampler, &points, 1 << VFR_DEPOSIT, &deposit)) return false;
+    *material = material_of(sampler, feature, deposit);
+    return true;
 }
 
 bool vfr_query_material(VfrSampler *sampler, const double point[3], bool *is_air, uint8_t *material) {
-    const VfrFeature *winner;
-    if (!find_winner(sampler, point, 1 << VFR_SOLID | 1 << VFR_THIN, &winner)) return false;
-    *is_air = is_open(winner);
-    if (*is_air || !material) return true;
-    if ((!winner || winner->material == VFR_HOST_ROCK) &&
-        !find_winner(sampler, point, 1 << VFR_DEPOSIT, &winner))
-        return false;
-    *material = winner ? winner->material : sampler->world->layout.rock;
-    return true;
+    VfrPointInfo answer = {VFR_ROCK, 0, 0};
+    VfrPoints points;
+    points.count = 0;
+    vfr_add_point(&points, point);
+    VfrFloatMode host_mode = vfr_float_mode_enter();
+    bool done = vfr_describe_points(sampler, &points, &answer);
+    vfr_float_mode_leave(host_mode);
+    *is_air = answer.substance == VFR_AIR;
+    if (material) *material = (uint8_t)answer.material;
+    return done;
 }
 
 bool vfr_query_point(VfrSampler *sampler, const double point[3], bool *is_air) {
@@ -67,27 +124,28 @@ typedef struct {
     const VfrFeature *surface;
 } Bracket;
 
-static void points_along(const VfrProbe *ray, double from, double to, double points[3][BATCH],
-                         double *distances) {
+static void points_along(const VfrProbe *ray, double from, double to, VfrPoints *points, double *distances) {
+    points->count = BATCH;
     for (int i = 0; i < BATCH; i++) {
         distances[i] = i == BATCH - 1 ? to : from + (to - from) / (BATCH - 1) * i;
-        for (int k = 0; k < 3; k++) points[k][i] = ray->from[k] + ray->direction[k] * distances[i];
+        for (int k = 0; k < 3; k++) points->at[k][i] = ray->from[k] + ray->direction[k] * distances[i];
     }
 }
 
 static bool find_bracket(VfrSampler *sampler, const VfrProbe *ray, double from, double to, Bracket *bracket) {
-    double points[3][BATCH], distances[BATCH];
+    VfrPoints points;
+    double distances[BATCH];
     const VfrFeature *winners[BATCH];
-    points_along(ray, from, to, points, distances);
+    points_along(ray, from, to, &points, distances);
     VfrBox box = VFR_EMPTY_BOX;
     for (int i = 0; i < BATCH; i += BATCH - 1)
-        vfr_box_include(&box, &VFR_POINT_BOX(((double[]){points[0][i], points[1][i], points[2][i]})));
+        vfr_box_include(&box,
+                        &VFR_POINT_BOX(((double[]){points.at[0][i], points.at[1][i], points.at[2][i]})));
     if (!vfr_find_features(sampler, &box, 1 << VFR_SOLID)) return false;
-    find_winners(sampler, points, BATCH, &box, winners);
+    vfr_find_winners(sampler, &points, sampler->world->layout.cell, &box, winners);
     for (int i = 1; i < BATCH; i++) {
-        if (!is_open(winners[i - 1]) || is_open(winners[i])) continue;
-        bool is_added = winners[i] && winners[i]->stage > winners[i - 1]->stage;
-        *bracket = (Bracket){distances[i - 1], distances[i], is_added ? winners[i] : winners[i - 1]};
+        if (!vfr_wins_air(winners[i - 1], false) || vfr_wins_air(winners[i], false)) continue;
+        *bracket = (Bracket){distances[i - 1], distances[i], vfr_surface_between(winners[i - 1], winners[i])};
         break;
     }
     return true;
@@ -95,11 +153,12 @@ static bool find_bracket(VfrSampler *sampler, const VfrProbe *ray, double from, 
 
 static void find_normal(VfrSampler *sampler, const VfrProbe *ray, const VfrFeature *surface,
                         VfrProbeHit *hit) {
-    double points[3][BATCH], distances[BATCH];
+    VfrPoints points;
+    double distances[BATCH];
     float outputs[4][VFR_MAX_LANES];
-    points_along(ray, hit->distance, hit->distance, points, distances);
+    points_along(ray, hit->distance, hit->distance, &points, distances);
     vfr_evaluate(sampler, surface, VFR_GRADIENT, &sampler->world->layout.cell,
-                 (const double *[]){points[0], points[1], points[2]},
+                 (const double *[]){points.at[0], points.at[1], points.at[2]},
                  (void *[]){outputs[0], outputs[1], outputs[2], outputs[3]}, 1);
     double x = outputs[1][0], y = outputs[2][0], z = outputs[3][0], length = sqrt(x * x + y * y + z * z);
     for (int k = 0; k < 3 && length > 0 && isfinite(length); k++)

@@ -97,3 +97,17 @@ def test_a_wrong_line_is_located(vfrc, line, column, words, line_end):
 )
 def test_input_that_is_not_lines_of_text(vfrc, content, words):
     assert words in query(vfrc, content, status=1)[1]
+
+
+def test_an_endless_world_at_any_point(vfrc):
+    recipe = vfrc.write(
+        "beads.cave",
+        "cave 1\nfor x in regions_east(32 m) { for y in regions_north(32 m) {\n"
+        "  carve { shape: sphere((x, y, 0) * 32 m, 7 m) }\n} }\n",
+    )
+    random = np.random.default_rng(1)
+    offsets = random.uniform(-8, 8, (600, 3))
+    beads = random.integers(-200000, 200000, (600, 3)) * [32, 32, 0]
+    expected = np.where(np.linalg.norm(offsets, axis=1) < 7, "air", "rock")
+    for options in [], ["--region", "0,0,0,1,1,1"]:
+        assert (answers_for(vfrc, recipe, beads + offsets, "--backend", "interp", *options) == expected).all()

@@ -1,0 +1,232 @@
+// Bricks and shells live in one arena and one hash table, and are all forgotten at once when those are full.
+#include "runtime/query/bricks.h"
+
+#include "runtime/base/hash.h"
+#include "runtime/mesh/mesher.h"
+#include "runtime/world/query.h"
+
+#include <string.h>
+
+enum {
+    BRICKS_IN_TILE = VFR_TILE_CELLS / VFR_BRICK_CELLS,
+    BUCKET_BITS = 14,
+    MOST_ENTRIES = 4 << BUCKET_BITS,
+    LEVEL_OF_SHELLS = 1 // no brick has it
+};
+
+typedef struct Entry {
+    VfrBrickKey key;
+    struct Entry *next;
+    VfrBrick brick; // a shell is kept as the `lattice` of one
+} Entry;
+
+struct VfrBricks {
+    VfrAtlas *atlas;
+    double cell;
+    size_t memory_budget, entry_count;
+    uint64_t walk_count;
+    VfrArena arena;
+    VfrMesher *mesher;
+    VfrTileBuffer buffer;
+    Entry *buckets[1 << BUCKET_BITS];
+};
+
+VfrBricks *vfr_bricks_create(VfrAtlas *atlas, size_t memory_budget) {
+    const VfrWorld *home = vfr_atlas_home(atlas);
+    VfrMesher *mesher = vfr_mesher_create(home);
+    VfrBricks *bricks = mesher ? vfr_allocate(&home->allocator, 1, sizeof *bricks) : NULL;
+    if (!bricks) return vfr_mesher_destroy(mesher), NULL;
+    vfr_mesher_set_part(mesher, VFR_PART_COLLISION);
+    bricks->atlas = atlas;
+    bricks->cell = home->layout.cell;
+    bricks->memory_budget = memory_budget;
+    bricks->arena.allocator = home->allocator;
+    bricks->mesher = mesher;
+    return bricks;
+}
+
+void vfr_bricks_destroy(VfrBricks *bricks) {
+    const VfrAllocator *allocator = &vfr_atlas_home(bricks->atlas)->allocator;
+    vfr_mesher_destroy(bricks->mesher);
+    vfr_tile_buffer_free(&bricks->buffer, allocator);
+    vfr_arena_free(&bricks->arena);
+    vfr_free(allocator, bricks);
+}
+
+VfrAtlas *vfr_bricks_atlas(const VfrBricks *bricks) {
+    return bricks->atlas;
+}
+
+double vfr_bricks_cell(const VfrBricks *bricks, int64_t level) {
+    return bricks->cell / (double)(1 << -level);
+}
+
+uint64_t vfr_bricks_new_walk(VfrBricks *bricks) {
+    return ++bricks->walk_count;
+}
+
+// A lattice point of the brick, by the mesher's own arithmetic.
+static Vector point_in(const VfrBricks *bricks, const VfrBrickKey *key, int cells) {
+    Vector point;
+    for (int k = 0; k < 3; k++)
+        point.at[k] =
+            (double)(key->position[k] * VFR_BRICK_CELLS + cells) * vfr_bricks_cell(bricks, key->level);
+    return point;
+}
+
+Vector vfr_brick_middle(const VfrBricks *bricks, const VfrBrickKey *key) {
+    return point_in(bricks, key, VFR_BRICK_CELLS / 2);
+}
+
+static Entry **bucket_of(VfrBricks *bricks, const VfrBrickKey *key) {
+    uint64_t hash = (uint64_t)key->level;
+    for (int k = 0; k < 3; k++) hash = (hash + (uint64_t)key->position[k]) * 0x9e3779b97f4a7c15u;
+    return &bricks->buckets[hash >> (64 - BUCKET_BITS)];
+}
+
+static const VfrBrick *recall(VfrBricks *bricks, const VfrBrickKey *key) {
+    for (const Entry *entry = *bucket_of(bricks, key); entry; entry = entry->next)
+        if (!memcmp(&entry->key, key, sizeof *key)) return &entry->brick;
+    return NULL;
+}
+
+static const VfrBrick *remember(VfrBricks *bricks, const VfrBrickKey *key, VfrBrick brick) {
+    Entry *entry = vfr_arena_allocate(&bricks->arena, 1, sizeof *entry), **bucket = bucket_of(bricks, key);
+    if (!entry) return NULL;
+    *entry = (Entry){*key, *bucket, brick};
+    *bucket = entry;
+    bricks->entry_count++;
+    return &entry->brick;
+}
+
+static void forget_all(VfrBricks *bricks) {
+    vfr_arena_free(&bricks->arena);
+    memset((void *)bricks->buckets, 0, sizeof bricks->buckets);
+    bricks->entry_count = 0;
+}
+
+// Each vertex's feature follows from the winners at the two ends of its edge.
+static void find_owners(VfrSampler *sampler, VfrPatch *patch, size_t count, bool starts_as_air) {
+    for (size_t first = 0; first < count; first += VFR_MOST_POINTS / 2) {
+        VfrPatchVertex *vertices = patch->vertices + first;
+        size_t size = VFR_MIN(count - first, VFR_MOST_POINTS / 2);
+        const VfrFeature *winners[VFR_MOST_POINTS];
+        VfrPoints ends;
+        ends.count = 0;
+        for (size_t i = 0; i < size; i++) {
+            double low[3], high[3];
+            for (int k = 0; k < 3; k++) {
+                int sample = (int)vertices[i].position[k];
+                low[k] = (patch->corner[k] + sample) * patch->cell;
+                high[k] =
+                    (patch->corner[k] + sample + (vertices[i].position[k] > (float)sample)) * patch->cell;
+            }
+            vfr_add_point(&ends, low), vfr_add_point(&ends, high);
+        }
+        vfr_find_winners(sampler, &ends, patch->cell, NULL, winners);
+        for (size_t i = 0; i < size; i++) {
+            size_t air = 2 * i + !vfr_wins_air(winners[2 * i], starts_as_air);
+            const VfrFeature *owner = vfr_surface_between(winners[air], winners[air ^ 1]);
+            vertices[i].feature = owner ? owner->id : 0;
+        }
+    }
+}
+
+// The mesher makes only the cells within its world's bounds, so it is shown a world whose bounds are the
+// brick.
+static bool mesh_cells(VfrBricks *bricks, const VfrWorld *world, const VfrBrickKey *key, const VfrBox *box,
+                       VfrError *error) {
+    VfrWorld part = *world;
+    part.layout.bounds = *box;
+    VfrTileKey tile = {.level = (int32_t)key->level};
+    for (int k = 0; k < 3; k++) tile.position[k] = (int32_t)floor((double)key->position[k] / BRICKS_IN_TILE);
+    VfrSampler *sampler = vfr_mesher_sampler(bricks->mesher);
+    sampler->world = &part;
+    bool done = vfr_mesh_tile(bricks->mesher, tile, &bricks->buffer, error);
+    sampler->world = vfr_atlas_home(bricks->atlas);
+    return done;
+}
+
+static bool make_lattice(VfrBricks *bricks, VfrSampler *sampler, const VfrBrickKey *key, const VfrBox *box,
+                         VfrBrick *brick, VfrError *error) {
+    double cell = vfr_bricks_cell(bricks, key->level);
+    if (!vfr_find_features(sampler, box, 1 << VFR_SOLID)) return VFR_FAIL_MEMORY(error);
+    bool starts_as_air = brick->has_air_at_middle = vfr_cull_features(sampler, box, cell);
+    if (!sampler->found.count) return true;
+    const VfrFeature *winner;
+    VfrPoints middle;
+    middle.count = 0;
+    vfr_add_point(&middle, vfr_brick_middle(bricks, key).at);
+    vfr_find_winners(sampler, &middle, cell, NULL, &winner);
+    brick->has_air_at_middle = vfr_wins_air(winner, starts_as_air);
+
+    const VfrTileMesh *mesh = &bricks->buffer.mesh;
+    if (!mesh_cells(bricks, sampler->world, key, box, error)) return false;
+    if (!mesh->triangle_count) return true;
+    if (!(brick->lattice = vfr_patch_create(mesh, &bricks->arena))) return VFR_FAIL_MEMORY(error);
+    for (size_t i = 0; i < mesh->vertex_count; i++) {
+        brick->lattice->vertices[i].material = mesh->surfaces[i].material;
+        brick->lattice->vertices[i].feature = vfr_found_feature(sampler, 0)->id;
+    }
+    if (sampler->found.count > 1) find_owners(sampler, brick->lattice, mesh->vertex_count, starts_as_air);
+    return true;
+}
+
+static VfrPatch *make_shell(VfrBricks *bricks, const VfrWorld *world, const VfrFeature *feature) {
+    VfrSampler *sampler = vfr_mesher_sampler(bricks->mesher);
+    uint32_t material;
+    sampler->world = world;
+    bool done = vfr_mesh_thin_shape(bricks->mesher, feature, &bricks->buffer) &&
+                vfr_find_material(sampler, feature, feature->anchor, &material);
+    sampler->world = vfr_atlas_home(bricks->atlas);
+    VfrPatch *shell = done ? vfr_patch_create(&bricks->buffer.mesh, &bricks->arena) : NULL;
+    for (size_t i = 0; shell && i < bricks->buffer.mesh.vertex_count; i++)
+        shell->vertices[i].material = material, shell->vertices[i].feature = feature->id;
+    return shell;
+}
+
+// A recipe can give two shapes one id, so the key also says where the shape is.
+static VfrPatch *find_shell(VfrBricks *bricks, const VfrWorld *world, uint32_t index) {
+    const VfrFeature *feature = &world->layout.features.items[index];
+    VfrBrickKey key = {{(int64_t)feature->id, (int64_t)XXH3_64bits(feature->anchor, sizeof feature->anchor),
+                        (int64_t)XXH3_64bits(&world->extents[index], sizeof(VfrBox))},
+                       LEVEL_OF_SHELLS};
+    const VfrBrick *known = recall(bricks, &key);
+    if (known) return known->lattice;
+    VfrPatch *shell = make_shell(bricks, world, feature);
+    return shell && remember(bricks, &key, (VfrBrick){.lattice = shell}) ? shell : NULL;
+}
+
+static bool find_shells(VfrBricks *bricks, VfrSampler *sampler, const VfrBox *box, VfrBrick *brick) {
+    if (!vfr_find_features(sampler, box, 1 << VFR_THIN)) return false;
+    if (!sampler->found.count) return true;
+    vfr_sort_found(sampler);
+    brick->shells = (VfrPatch **)vfr_arena_allocate(&bricks->arena, sampler->found.count, sizeof(VfrPatch *));
+    for (size_t i = 0; brick->shells && i < sampler->found.count; i++) {
+        VfrPatch *shell = find_shell(bricks, sampler->world, sampler->found.items[i]);
+        if (!shell) return false;
+        if (vfr_boxes_touch(&shell->bounds, box)) brick->shells[brick->shell_count++] = shell;
+    }
+    return brick->shells != NULL;
+}
+
+static const VfrBrick *make_brick(VfrBricks *bricks, const VfrBrickKey *key, VfrError *error) {
+    if (bricks->arena.size > bricks->memory_budget || bricks->entry_count > MOST_ENTRIES) forget_all(bricks);
+    VfrBox box;
+    store(box.low, point_in(bricks, key, 0));
+    store(box.high, point_in(bricks, key, VFR_BRICK_CELLS));
+    VfrLease lease;
+    if (!vfr_atlas_lease(bricks->atlas, vfr_brick_middle(bricks, key).at, &lease, error)) return NULL;
+    VfrBrick brick = {0};
+    const VfrBrick *kept = NULL;
+    if (make_lattice(bricks, lease.sampler, key, &box, &brick, error) &&
+        !(find_shells(bricks, lease.sampler, &box, &brick) && (kept = remember(bricks, key, brick))))
+        (void)VFR_FAIL_MEMORY(error);
+    vfr_atlas_release(bricks->atlas, &lease);
+    return kept;
+}
+
+const VfrBrick *vfr_find_brick(VfrBricks *bricks, const VfrBrickKey *key, VfrError *error) {
+    const VfrBrick *brick = recall(bricks, key);
+    return brick ? brick : make_brick(bricks, key, error);
+}

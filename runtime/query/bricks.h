@@ -1,0 +1,39 @@
+// One thread's store of *bricks*: cubes of 8 cells, each meshed by the real mesher when it is first needed. A
+// brick depends on the cave and its key alone, so forgetting one changes no answer. These functions need the
+// runtime's floating-point mode.
+#ifndef VFR_QUERY_BRICKS_H
+#define VFR_QUERY_BRICKS_H
+
+#include "runtime/query/patch.h"
+#include "runtime/world/atlas.h"
+
+enum { VFR_BRICK_CELLS = 8 };
+
+typedef struct {
+    int64_t position[3], level; // as in a tile's key; the level is 0 or less
+} VfrBrickKey;
+
+typedef struct {
+    VfrPatch *lattice; // NULL if no surface crosses it
+    VfrPatch **shells; // of the thin shapes that touch it, whole
+    uint32_t shell_count;
+    bool has_air_at_middle; // by the lattice alone
+} VfrBrick;
+
+typedef struct VfrBricks VfrBricks;
+
+// NULL if memory runs out.
+VfrBricks *vfr_bricks_create(VfrAtlas *atlas, size_t memory_budget);
+void vfr_bricks_destroy(VfrBricks *bricks);
+
+VfrAtlas *vfr_bricks_atlas(const VfrBricks *bricks);
+double vfr_bricks_cell(const VfrBricks *bricks, int64_t level);
+Vector vfr_brick_middle(const VfrBricks *bricks, const VfrBrickKey *key);
+
+// A number that no patch's `last_walk` has yet.
+uint64_t vfr_bricks_new_walk(VfrBricks *bricks);
+
+// The brick lasts until the next call. NULL on failure.
+const VfrBrick *vfr_find_brick(VfrBricks *bricks, const VfrBrickKey *key, VfrError *error);
+
+#endif
