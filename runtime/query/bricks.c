@@ -36,7 +36,6 @@ VfrBricks *vfr_bricks_create(VfrAtlas *atlas, size_t memory_budget) {
     VfrMesher *mesher = vfr_mesher_create(home);
     VfrBricks *bricks = mesher ? vfr_allocate(&home->allocator, 1, sizeof *bricks) : NULL;
     if (!bricks) return vfr_mesher_destroy(mesher), NULL;
-    vfr_mesher_set_part(mesher, VFR_PART_COLLISION);
     bricks->atlas = atlas;
     bricks->cell = home->layout.cell;
     bricks->memory_budget = memory_budget;
@@ -107,6 +106,10 @@ static void forget_all(VfrBricks *bricks) {
 
 // Each vertex's feature follows from the winners at the two ends of its edge.
 static void find_owners(VfrSampler *sampler, VfrPatch *patch, size_t count, bool starts_as_air) {
+    if (sampler->found.count == 1) {
+        for (size_t i = 0; i < count; i++) patch->vertices[i].feature = vfr_found_feature(sampler, 0)->id;
+        return;
+    }
     for (size_t first = 0; first < count; first += VFR_MOST_POINTS / 2) {
         VfrPatchVertex *vertices = patch->vertices + first;
         size_t size = VFR_MIN(count - first, VFR_MOST_POINTS / 2);
@@ -132,53 +135,42 @@ static void find_owners(VfrSampler *sampler, VfrPatch *patch, size_t count, bool
     }
 }
 
-// The mesher makes only the cells within its world's bounds, so it is shown a world whose bounds are the
-// brick.
-static bool mesh_cells(VfrBricks *bricks, const VfrWorld *world, const VfrBrickKey *key, const VfrBox *box,
-                       VfrError *error) {
-    VfrWorld part = *world;
-    part.layout.bounds = *box;
-    VfrTileKey tile = {.level = (int32_t)key->level};
-    for (int k = 0; k < 3; k++) tile.position[k] = (int32_t)floor((double)key->position[k] / BRICKS_IN_TILE);
-    VfrSampler *sampler = vfr_mesher_sampler(bricks->mesher);
-    sampler->world = &part;
-    bool done = vfr_mesh_tile(bricks->mesher, tile, &bricks->buffer, error);
-    sampler->world = vfr_atlas_home(bricks->atlas);
-    return done;
-}
-
-static bool make_lattice(VfrBricks *bricks, VfrSampler *sampler, const VfrBrickKey *key, const VfrBox *box,
-                         VfrBrick *brick, VfrError *error) {
-    double cell = vfr_bricks_cell(bricks, key->level);
-    if (!vfr_find_features(sampler, box, 1 << VFR_SOLID)) return VFR_FAIL_MEMORY(error);
-    bool starts_as_air = brick->has_air_at_middle = vfr_cull_features(sampler, box, cell);
-    if (!sampler->found.count) return true;
-    const VfrFeature *winner;
-    VfrPoints middle;
-    middle.count = 0;
-    vfr_add_point(&middle, vfr_brick_middle(bricks, key).at);
-    vfr_find_winners(sampler, &middle, cell, NULL, &winner);
-    brick->has_air_at_middle = vfr_wins_air(winner, starts_as_air);
-
-    const VfrTileMesh *mesh = &bricks->buffer.mesh;
-    if (!mesh_cells(bricks, sampler->world, key, box, error)) return false;
-    if (!mesh->triangle_count) return true;
-    if (!(brick->lattice = vfr_patch_create(mesh, &bricks->arena))) return VFR_FAIL_MEMORY(error);
-    for (size_t i = 0; i < mesh->vertex_count; i++) {
-        brick->lattice->vertices[i].material = mesh->surfaces[i].material;
-        brick->lattice->vertices[i].feature = vfr_found_feature(sampler, 0)->id;
+static bool find_materials(VfrSampler *sampler, VfrPatch *patch, const VfrTileMesh *mesh) {
+    for (size_t first = 0; first < mesh->vertex_count; first += VFR_MOST_POINTS) {
+        size_t size = VFR_MIN(mesh->vertex_count - first, VFR_MOST_POINTS);
+        uint32_t materials[VFR_MOST_POINTS];
+        VfrPoints points;
+        points.count = size;
+        for (size_t i = 0; i < size; i++) {
+            for (int k = 0; k < 3; k++)
+                points.at[k][i] = vfr_vertex_coordinate(mesh, &mesh->vertices[first + i], k);
+            materials[i] = mesh->surfaces[first + i].material;
+        }
+        if (!vfr_resolve_host_rock(sampler, &points, materials)) return false;
+        for (size_t i = 0; i < size; i++) patch->vertices[first + i].material = materials[i];
     }
-    if (sampler->found.count > 1) find_owners(sampler, brick->lattice, mesh->vertex_count, starts_as_air);
     return true;
 }
 
-static VfrPatch *make_shell(VfrBricks *bricks, const VfrWorld *world, const VfrFeature *feature) {
+static bool make_lattice(VfrBricks *bricks, const VfrBrickKey *key, VfrBrick *brick, VfrError *error) {
     VfrSampler *sampler = vfr_mesher_sampler(bricks->mesher);
+    const VfrTileMesh *mesh = &bricks->buffer.mesh;
+    VfrTileKey tile = {.level = (int32_t)key->level};
+    for (int k = 0; k < 3; k++) tile.position[k] = (int32_t)floor((double)key->position[k] / BRICKS_IN_TILE);
+    bool starts_as_air;
+    if (!vfr_mesh_lattice(bricks->mesher, tile, &bricks->buffer, &starts_as_air, error)) return false;
+    const VfrFeature *winner = vfr_find_winner(sampler, vfr_brick_middle(bricks, key).at, mesh->cell);
+    brick->has_air_at_middle = vfr_wins_air(winner, starts_as_air);
+    if (!mesh->triangle_count) return true;
+    if (!(brick->lattice = vfr_patch_create(mesh, &bricks->arena))) return VFR_FAIL_MEMORY(error);
+    find_owners(sampler, brick->lattice, mesh->vertex_count, starts_as_air);
+    return find_materials(sampler, brick->lattice, mesh) || VFR_FAIL_MEMORY(error);
+}
+
+static VfrPatch *make_shell(VfrBricks *bricks, const VfrFeature *feature) {
     uint32_t material;
-    sampler->world = world;
     bool done = vfr_mesh_thin_shape(bricks->mesher, feature, &bricks->buffer) &&
-                vfr_find_material(sampler, feature, feature->anchor, &material);
-    sampler->world = vfr_atlas_home(bricks->atlas);
+                vfr_find_material(vfr_mesher_sampler(bricks->mesher), feature, feature->anchor, &material);
     VfrPatch *shell = done ? vfr_patch_create(&bricks->buffer.mesh, &bricks->arena) : NULL;
     for (size_t i = 0; shell && i < bricks->buffer.mesh.vertex_count; i++)
         shell->vertices[i].material = material, shell->vertices[i].feature = feature->id;
@@ -186,14 +178,14 @@ static VfrPatch *make_shell(VfrBricks *bricks, const VfrWorld *world, const VfrF
 }
 
 // A recipe can give two shapes one id, so the key also says where the shape is.
-static VfrPatch *find_shell(VfrBricks *bricks, const VfrWorld *world, uint32_t index) {
-    const VfrFeature *feature = &world->layout.features.items[index];
+static VfrPatch *find_shell(VfrBricks *bricks, const VfrSampler *sampler, uint32_t index) {
+    const VfrFeature *feature = vfr_feature(sampler, index);
     VfrBrickKey key = {{(int64_t)feature->id, (int64_t)XXH3_64bits(feature->anchor, sizeof feature->anchor),
-                        (int64_t)XXH3_64bits(&world->extents[index], sizeof(VfrBox))},
+                        (int64_t)XXH3_64bits(vfr_extent(sampler, index), sizeof(VfrBox))},
                        LEVEL_OF_SHELLS};
     const VfrBrick *known = recall(bricks, &key);
     if (known) return known->lattice;
-    VfrPatch *shell = make_shell(bricks, world, feature);
+    VfrPatch *shell = make_shell(bricks, feature);
     return shell && remember(bricks, &key, (VfrBrick){.lattice = shell}) ? shell : NULL;
 }
 
@@ -203,7 +195,7 @@ static bool find_shells(VfrBricks *bricks, VfrSampler *sampler, const VfrBox *bo
     vfr_sort_found(sampler);
     brick->shells = (VfrPatch **)vfr_arena_allocate(&bricks->arena, sampler->found.count, sizeof(VfrPatch *));
     for (size_t i = 0; brick->shells && i < sampler->found.count; i++) {
-        VfrPatch *shell = find_shell(bricks, sampler->world, sampler->found.items[i]);
+        VfrPatch *shell = find_shell(bricks, sampler, sampler->found.items[i]);
         if (!shell) return false;
         if (vfr_boxes_touch(&shell->bounds, box)) brick->shells[brick->shell_count++] = shell;
     }
@@ -217,11 +209,18 @@ static const VfrBrick *make_brick(VfrBricks *bricks, const VfrBrickKey *key, Vfr
     store(box.high, point_in(bricks, key, VFR_BRICK_CELLS));
     VfrLease lease;
     if (!vfr_atlas_lease(bricks->atlas, vfr_brick_middle(bricks, key).at, &lease, error)) return NULL;
+    // The mesher makes only the cells within its world's bounds, so it is shown one whose bounds are the
+    // brick.
+    VfrWorld part = *lease.world;
+    part.layout.bounds = box;
+    vfr_mesher_sampler(bricks->mesher)->world = &part;
     VfrBrick brick = {0};
     const VfrBrick *kept = NULL;
-    if (make_lattice(bricks, lease.sampler, key, &box, &brick, error) &&
-        !(find_shells(bricks, lease.sampler, &box, &brick) && (kept = remember(bricks, key, brick))))
-        (void)VFR_FAIL_MEMORY(error);
+    if (make_lattice(bricks, key, &brick, error)) {
+        kept = find_shells(bricks, lease.sampler, &box, &brick) ? remember(bricks, key, brick) : NULL;
+        if (!kept) (void)VFR_FAIL_MEMORY(error);
+    }
+    vfr_mesher_sampler(bricks->mesher)->world = vfr_atlas_home(bricks->atlas);
     vfr_atlas_release(bricks->atlas, &lease);
     return kept;
 }

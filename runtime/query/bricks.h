@@ -10,7 +10,7 @@
 enum { VFR_BRICK_CELLS = 8 };
 
 typedef struct {
-    int64_t position[3], level; // as in a tile's key; the level is 0 or less
+    int64_t position[3], level; // as in a tile's key; the level is from -3 to 0, so a brick is whole cells
 } VfrBrickKey;
 
 typedef struct {

@@ -19,7 +19,7 @@ static const VfrFeature *find_room(VfrSampler *sampler, const double point[3]) {
     vfr_sort_found(sampler);
     for (size_t i = 0; i < sampler->found.count; i++) {
         const VfrFeature *feature = vfr_found_feature(sampler, i);
-        double volume = volume_of(&sampler->world->extents[sampler->found.items[i]]);
+        double volume = volume_of(vfr_extent(sampler, sampler->found.items[i]));
         bool is_better = !room || rank_of(feature) < rank_of(room) ||
                          (rank_of(feature) == rank_of(room) && volume > largest);
         if (is_better && vfr_feature_is_air(feature) && *feature->name &&
@@ -31,10 +31,7 @@ static const VfrFeature *find_room(VfrSampler *sampler, const double point[3]) {
 
 bool vfr_find_holder(VfrSampler *sampler, const double point[3], const VfrFeature **holder) {
     if (!vfr_find_features(sampler, &VFR_POINT_BOX(point), 1 << VFR_SOLID | 1 << VFR_THIN)) return false;
-    VfrPoints points;
-    points.count = 0;
-    vfr_add_point(&points, point);
-    vfr_find_winners(sampler, &points, sampler->world->layout.cell, NULL, holder);
+    *holder = vfr_find_winner(sampler, point, sampler->world->layout.cell);
     if (vfr_wins_air(*holder, false)) *holder = find_room(sampler, point);
     return true;
 }

@@ -184,7 +184,7 @@ static bool show_formations(Visit *visit, const VfrWorld *home) {
     if (!vfr_find_features(sampler, visit->box, 1 << VFR_THIN)) return false;
     vfr_sort_found(sampler);
     for (size_t i = 0; !visit->has_ended && i < sampler->found.count; i++) {
-        VfrBox part = sampler->world->extents[sampler->found.items[i]];
+        VfrBox part = *vfr_extent(sampler, sampler->found.items[i]);
         VfrFormation formation;
         vfr_box_clip(&part, visit->box);
         if (!owns(visit, part.low)) continue;

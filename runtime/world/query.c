@@ -11,6 +11,11 @@ static bool wins_over(const VfrFeature *feature, const VfrFeature *other) {
            (feature->stage == other->stage && feature->id > other->id);
 }
 
+static void set_to_point(VfrPoints *points, const double point[3]) {
+    points->count = 0;
+    vfr_add_point(points, point);
+}
+
 static void pad(VfrPoints *points) {
     for (size_t i = points->count; i < vfr_padded_count(points->count); i++)
         for (int k = 0; k < 3; k++) points->at[k][i] = points->at[k][0];
@@ -26,8 +31,7 @@ static void evaluate(VfrSampler *sampler, const VfrFeature *feature, const VfrPo
 bool vfr_feature_holds(VfrSampler *sampler, const VfrFeature *feature, const double point[3]) {
     VfrPoints points;
     float values[VFR_MAX_LANES];
-    points.count = 0;
-    vfr_add_point(&points, point);
+    set_to_point(&points, point);
     pad(&points);
     evaluate(sampler, feature, &points, sampler->world->layout.cell, values);
     return values[0] < 0;
@@ -51,6 +55,14 @@ void vfr_find_winners(VfrSampler *sampler, VfrPoints *points, double width, cons
     }
 }
 
+const VfrFeature *vfr_find_winner(VfrSampler *sampler, const double point[3], double width) {
+    const VfrFeature *winner = NULL;
+    VfrPoints points;
+    set_to_point(&points, point);
+    vfr_find_winners(sampler, &points, width, NULL, &winner);
+    return winner;
+}
+
 static bool search_winners(VfrSampler *sampler, VfrPoints *points, unsigned roles,
                            const VfrFeature **winners) {
     VfrBox box = VFR_EMPTY_BOX;
@@ -62,51 +74,47 @@ static bool search_winners(VfrSampler *sampler, VfrPoints *points, unsigned role
     return true;
 }
 
-static bool is_host_rock(const VfrFeature *feature) {
-    return !feature || feature->material == VFR_HOST_ROCK;
+bool vfr_resolve_host_rock(VfrSampler *sampler, VfrPoints *points, uint32_t *materials) {
+    const VfrFeature *deposits[VFR_MOST_POINTS];
+    size_t count = points->count, first = 0;
+    while (first < count && materials[first] != VFR_HOST_ROCK) first++;
+    if (first < count && !search_winners(sampler, points, 1 << VFR_DEPOSIT, deposits)) return false;
+    for (size_t i = first; i < count; i++)
+        if (materials[i] == VFR_HOST_ROCK)
+            materials[i] = deposits[i] ? deposits[i]->material : sampler->world->layout.rock;
+    return true;
 }
 
-static uint32_t material_of(const VfrSampler *sampler, const VfrFeature *feature, const VfrFeature *deposit) {
-    return !is_host_rock(feature) ? feature->material
-           : deposit              ? deposit->material
-                                  : sampler->world->layout.rock;
+static uint32_t own_material(const VfrFeature *feature) {
+    return feature ? feature->material : VFR_HOST_ROCK;
 }
 
 bool vfr_describe_points(VfrSampler *sampler, VfrPoints *points, VfrPointInfo *answers) {
-    const VfrFeature *winners[VFR_MOST_POINTS], *deposits[VFR_MOST_POINTS];
+    const VfrFeature *winners[VFR_MOST_POINTS];
+    uint32_t materials[VFR_MOST_POINTS];
     size_t count = points->count;
-    bool has_host_rock = false;
     if (!search_winners(sampler, points, 1 << VFR_SOLID | 1 << VFR_THIN, winners)) return false;
-    for (size_t i = 0; i < count; i++) {
-        has_host_rock |= !vfr_wins_air(winners[i], false) && is_host_rock(winners[i]);
-        deposits[i] = NULL;
-    }
-    if (has_host_rock && !search_winners(sampler, points, 1 << VFR_DEPOSIT, deposits)) return false;
-    for (size_t i = 0; i < count; i++) {
-        bool is_air = vfr_wins_air(winners[i], false);
-        answers[i] = (VfrPointInfo){is_air ? VFR_AIR : VFR_ROCK,
-                                    is_air ? 0 : material_of(sampler, winners[i], deposits[i]),
+    for (size_t i = 0; i < count; i++)
+        materials[i] = vfr_wins_air(winners[i], false) ? 0 : own_material(winners[i]);
+    if (!vfr_resolve_host_rock(sampler, points, materials)) return false;
+    for (size_t i = 0; i < count; i++)
+        answers[i] = (VfrPointInfo){vfr_wins_air(winners[i], false) ? VFR_AIR : VFR_ROCK, materials[i],
                                     winners[i] ? winners[i]->id : 0};
-    }
     return true;
 }
 
 bool vfr_find_material(VfrSampler *sampler, const VfrFeature *feature, const double point[3],
                        uint32_t *material) {
-    const VfrFeature *deposit = NULL;
     VfrPoints points;
-    points.count = 0;
-    vfr_add_point(&points, point);
-    if (is_host_rock(feature) && !search_winners(sampler, &points, 1 << VFR_DEPOSIT, &deposit)) return false;
-    *material = material_of(sampler, feature, deposit);
-    return true;
+    set_to_point(&points, point);
+    *material = own_material(feature);
+    return vfr_resolve_host_rock(sampler, &points, material);
 }
 
 bool vfr_query_material(VfrSampler *sampler, const double point[3], bool *is_air, uint8_t *material) {
     VfrPointInfo answer = {VFR_ROCK, 0, 0};
     VfrPoints points;
-    points.count = 0;
-    vfr_add_point(&points, point);
+    set_to_point(&points, point);
     VfrFloatMode host_mode = vfr_float_mode_enter();
     bool done = vfr_describe_points(sampler, &points, &answer);
     vfr_float_mode_leave(host_mode);

@@ -17,7 +17,7 @@ static inline void vfr_add_point(VfrPoints *points, const double point[3]) {
 }
 
 static inline const VfrFeature *vfr_found_feature(const VfrSampler *sampler, size_t index) {
-    return &sampler->world->layout.features.items[sampler->found.items[index]];
+    return vfr_feature(sampler, sampler->found.items[index]);
 }
 
 // Whether one feature's shape holds a point.
@@ -27,6 +27,7 @@ bool vfr_feature_holds(VfrSampler *sampler, const VfrFeature *feature, const dou
 // holds the points, if one is given, lets bounds spare some evaluations.
 void vfr_find_winners(VfrSampler *sampler, VfrPoints *points, double width, const VfrBox *box,
                       const VfrFeature **winners);
+const VfrFeature *vfr_find_winner(VfrSampler *sampler, const double point[3], double width);
 
 static inline bool vfr_wins_air(const VfrFeature *winner, bool otherwise) {
     return winner ? vfr_feature_is_air(winner) : otherwise;
@@ -37,9 +38,12 @@ static inline const VfrFeature *vfr_surface_between(const VfrFeature *air, const
     return rock && (!air || rock->stage > air->stage) ? rock : air;
 }
 
-// Answers for each point at the cell's width. These two replace what was found, and are false if memory runs
-// out.
+// Answers for each point at the cell's width. These three replace what was found, and are false if memory
+// runs out.
 bool vfr_describe_points(VfrSampler *sampler, VfrPoints *points, VfrPointInfo *answers);
+
+// Replaces each VFR_HOST_ROCK among the materials with what the host rock is at its point.
+bool vfr_resolve_host_rock(VfrSampler *sampler, VfrPoints *points, uint32_t *materials);
 
 // The material of a feature's rock at a point. With no feature, it is that of the host rock there.
 bool vfr_find_material(VfrSampler *sampler, const VfrFeature *feature, const double point[3],

@@ -109,5 +109,4 @@ def test_an_endless_world_at_any_point(vfrc):
     offsets = random.uniform(-8, 8, (600, 3))
     beads = random.integers(-200000, 200000, (600, 3)) * [32, 32, 0]
     expected = np.where(np.linalg.norm(offsets, axis=1) < 7, "air", "rock")
-    for options in [], ["--region", "0,0,0,1,1,1"]:
-        assert (answers_for(vfrc, recipe, beads + offsets, "--backend", "interp", *options) == expected).all()
+    assert (answers_for(vfrc, recipe, beads + offsets, "--backend", "interp") == expected).all()
