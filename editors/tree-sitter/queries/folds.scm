@@ -1,0 +1,9 @@
+[
+  (definition)
+  (declaration)
+  (for_statement)
+  (if_expression)
+  (arguments)
+  (list)
+  (comprehension)
+] @fold
