@@ -6,5 +6,8 @@
 
 bool run_fmt(Job *job);
 bool run_lsp(Job *job);
+bool run_doc(Job *job);
+bool run_manual(Job *job);
+bool run_completions(Job *job);
 
 #endif

@@ -11,6 +11,7 @@
 #include <strings.h>
 
 const char *const back_end_names[] = {"jit", "interp", "reference", NULL};
+const char *const shell_names[] = {"bash", "zsh", "fish", NULL};
 static const char *const stage_names[] = {"ir", "layout", "llvm", "asm", NULL};
 static const char *const part_names[] = {"rock", "collision", NULL};
 static const char *const view_names[] = {"inside", "outside", "plan", "section", "passage", NULL};
@@ -49,12 +50,7 @@ typedef enum {
     HELP
 } OptionId;
 
-static const struct {
-    const char *name;
-    char letter;
-    unsigned set;
-    const char *value, *help;
-} table[] = {
+static const Option table[] = {
     [TEMPLATE] = {"template", 0, TAKES_TEMPLATE, "NAME", "Start from this example; first_cave unless set"},
     [DEFINE] = {"define", 'D', TAKES_RECIPE, "NAME=VALUE", "Set a `param`, as in -D depth=3m"},
     [SEED] = {"seed", 0, TAKES_RECIPE, "N", "Use this seed: a whole number, 0 or more"},
@@ -100,6 +96,18 @@ static const struct {
     [HELP] = {"help", 'h', ~0u, NULL, "Show this text"},
 };
 
+const Option *next_option(const Command *command, const Option *previous) {
+    for (const Option *option = previous ? previous + 1 : table; option < table + COUNT_OF(table); option++)
+        if (option->set & command->takes || option == &table[HELP]) return option;
+    return NULL;
+}
+
+const char *const *choices_of(const Option *option) {
+    static const char *const *const choices[COUNT_OF(table)] = {
+        [VIEW] = view_names, [PART] = part_names, [STAGE] = stage_names, [BACKEND] = back_end_names};
+    return choices[option - table];
+}
+
 static int bad_usage(const Options *options, Arena *arena, const char *format, ...) PRINTF_LIKE(3);
 
 static int bad_usage(const Options *options, Arena *arena, const char *format, ...) {
@@ -113,22 +121,20 @@ static int bad_usage(const Options *options, Arena *arena, const char *format, .
 }
 
 static void print_overview(const Command *commands, size_t count, FILE *out) {
-    fputs("vfrc compiles .cave recipes and meshes them.\n\nusage: vfrc COMMAND [OPTION]...\n\n", out);
-    for (size_t i = 0; i < count; i++) fprintf(out, "  %-9s %s\n", commands[i].name, commands[i].summary);
+    fputs("vfrc " PURPOSE ".\n\nusage: vfrc COMMAND [OPTION]...\n\n", out);
+    for (size_t i = 0; i < count; i++) fprintf(out, "  %-11s  %s\n", commands[i].name, commands[i].summary);
     fputs("\n`vfrc COMMAND --help` gives a command's options, and `vfrc --version` the version.\n"
-          "Exit status: 0 done, 1 bad input or a failed check, 2 bad usage.\n",
+          "Exit status: " EXIT_STATUSES "\n",
           out);
 }
 
 static void print_help(const Command *command, Arena *arena) {
     printf("usage: vfrc %s %s%s[OPTION]...\n\n%s. %s\n\n", command->name, command->operand,
            *command->operand ? " " : "", command->summary, command->details);
-    for (size_t i = 0; i < COUNT_OF(table); i++) {
-        if (!(table[i].set & command->takes) && i != HELP) continue;
-        const char *letter = table[i].letter ? arena_format(arena, "-%c,", table[i].letter) : "";
+    EACH_OPTION(option, command) {
+        const char *letter = option->letter ? arena_format(arena, "-%c,", option->letter) : "";
         printf("  %-3s --%-25s %s\n", letter,
-               arena_format(arena, "%s %s", table[i].name, table[i].value ? table[i].value : ""),
-               table[i].help);
+               arena_format(arena, "%s %s", option->name, option->value ? option->value : ""), option->help);
     }
 }
 
@@ -357,6 +363,10 @@ static int parse_command_options(Options *options, int count, char **arguments, 
         return bad_usage(options, arena, "`%s` needs a recipe", command->name);
     if (!options->operand && command->takes & TAKES_SURVEY)
         return bad_usage(options, arena, "`%s` needs a survey", command->name);
+    unsigned shell;
+    if (command->takes & TAKES_SHELL &&
+        !(options->operand && parse_choice(options->operand, shell_names, &shell)))
+        return bad_usage(options, arena, "`%s` needs bash, zsh or fish", command->name);
     if (!options->output && command->takes & table[OUTPUT].set)
         return bad_usage(options, arena, "`%s` needs -o FILE", command->name);
     if (options->output && is_module_path(options->output) &&
@@ -371,8 +381,9 @@ static int parse_command_options(Options *options, int count, char **arguments, 
 
 int parse_options(Options *options, const Command *commands, size_t command_count, int count,
                   char **arguments, Arena *arena) {
-
-    *options = (Options){.workers = VFR_MIN(vfr_core_count(), VFR_MAX_WORKERS),
+    *options = (Options){.commands = commands,
+                         .command_count = command_count,
+                         .workers = VFR_MIN(vfr_core_count(), VFR_MAX_WORKERS),
                          .runs = 1,
                          .picture = {.width = 1280, .height = 720}};
     if (count < 2) return print_overview(commands, command_count, stderr), EXIT_BAD_USAGE;

@@ -8,6 +8,9 @@
 
 enum { EXIT_BAD_INPUT = 1, EXIT_BAD_USAGE = 2 };
 
+#define PURPOSE "compiles .cave recipes and meshes them"
+#define EXIT_STATUSES "0 done, 1 bad input or a failed check, 2 bad usage."
+
 // Options come in sets, and each command takes some of the sets.
 enum {
     TAKES_RECIPE = 1 << 0,
@@ -23,12 +26,13 @@ enum {
     TAKES_SURVEY = 1 << 10,
     TAKES_FILES = 1 << 11,
     TAKES_STDIO = 1 << 12,
+    TAKES_SHELL = 1 << 13,
 };
 
 typedef enum { BACK_END_JIT, BACK_END_INTERPRETER, BACK_END_REFERENCE } BackEnd;
 typedef enum { STAGE_IR, STAGE_LAYOUT, STAGE_LLVM, STAGE_ASSEMBLY } DumpStage;
 
-extern const char *const back_end_names[];
+extern const char *const back_end_names[], *const shell_names[];
 
 typedef struct Job Job;
 
@@ -39,7 +43,21 @@ typedef struct {
 } Command;
 
 typedef struct {
-    const Command *command;
+    const char *name;
+    char letter;
+    unsigned set;
+    const char *value, *help; // `value` names what follows the option, or is NULL
+} Option;
+
+const Option *next_option(const Command *command, const Option *previous);
+const char *const *choices_of(const Option *option); // ends with NULL; NULL if its values are not a fixed few
+
+#define EACH_OPTION(option, command) \
+    for (const Option *option = NULL; (option = next_option(command, option));)
+
+typedef struct {
+    const Command *command, *commands;
+    size_t command_count;
     const char *operand, *output, *dependency_file, *template, *target;
     LIST(const char *) assignments;
     LIST(const char *) files; // of a command that takes several; the first is the operand

@@ -1,0 +1,103 @@
+"""The manual page, the shells' completions and the library's reference, in the programs that read them."""
+
+import os
+import pty
+import re
+import select
+import subprocess
+
+import pytest
+
+from runner import HANG_SECONDS, REPOSITORY
+
+
+def test_the_manual_page_has_every_command_and_option(vfrc):
+    page = vfrc.run("manual").stdout
+    lint = subprocess.run(["mandoc", "-Tlint", "-Wwarning"], input=page, text=True, capture_output=True)
+    # A date would make each build differ.
+    assert [line for line in lint.stdout.splitlines() if "missing date" not in line] == []
+    shown = subprocess.run(["mandoc", "-Tascii"], input=page, text=True, capture_output=True).stdout
+    sections = re.split(r"\n   vfrc (?=[a-z]+\b)", re.sub(".\b", "", shown).split("\nCOMMANDS")[1])[1:]
+    commands = re.findall(r"^  ([a-z]+)  ", vfrc.run("--help").stdout, re.MULTILINE)
+    assert [section.split()[0] for section in sections] == commands
+    for command, section in zip(commands, sections):
+        pattern = r"^ +(?:-\w, )?(--[a-z-]+)"
+        options = set(re.findall(pattern, vfrc.run(command, "--help").stdout, re.MULTILINE)) - {"--help"}
+        assert options <= set(re.findall(pattern, section, re.MULTILINE))
+
+
+SHELLS = {
+    "bash": ("bash --norc", "source completions"),
+    "zsh": ("zsh -f", "autoload compinit; compinit -D -u; source ./completions"),
+    "fish": ("fish --no-config --private", "source completions; set fish_autosuggestion_enabled 0"),
+}
+TYPED = {
+    "ren": "render",
+    "emit --back": "emit --backend",
+    "emit --backend int": "emit --backend interp",
+    "render --view=pl": "render --view=plan",
+    "check my": "check my cave.cave",
+    "emit -o my": "emit -o my cave.cave",
+    "emit --seed my": "emit --seed my",
+    "fmt --ch": "fmt --check",
+    "check --ch": "check --ch",
+    "completions z": "completions zsh",
+}
+
+
+@pytest.mark.parametrize("shell", SHELLS)
+def test_a_tab_completes(vfrc, shell):
+    """A stand-in for vfrc says what it was given."""
+    command, load = SHELLS[shell]
+    vfrc.write("completions", vfrc.run("completions", shell).stdout)
+    vfrc.write("my cave.cave", "")
+    vfrc.write("bin/vfrc", '#!/bin/sh\necho "<<$*>>"\n').chmod(0o755)
+    environment = {"PATH": f"{vfrc.folder}/bin:/usr/bin:/bin", "HOME": str(vfrc.cache), "TERM": "xterm"}
+    # Fish's own completions from manual pages would be made in the background.
+    (vfrc.cache / ".local/share/fish/generated_completions").mkdir(parents=True)
+    terminal, other_end = pty.openpty()
+    ends = dict.fromkeys(("stdin", "stdout", "stderr"), other_end)
+
+    def given_after(keys):
+        os.write(terminal, keys.encode())
+        shown = b""
+        while not (given := re.search(b"<<(.*)>>", shown)):
+            assert select.select([terminal], [], [], HANG_SECONDS)[0], shown
+            shown += os.read(terminal, 4096)
+        return given[1].decode().rstrip("=")
+
+    with subprocess.Popen(
+        ["setsid", "-c", *command.split()], cwd=vfrc.folder, env=environment, **ends
+    ) as process:
+        try:
+            given_after(f"{load}; vfrc ready\n")
+            assert {typed: given_after(f"vfrc {typed}\t\n") for typed in TYPED} == TYPED
+        finally:
+            process.kill()
+            os.close(terminal)
+            os.close(other_end)
+
+
+def test_completions_need_a_known_shell(vfrc):
+    for arguments in [(), ("csh",)]:
+        assert "bash, zsh or fish" in vfrc.run("completions", *arguments, status=2).stderr
+
+
+def test_the_reference_has_all_of_the_library(vfrc):
+    reference = vfrc.run("doc").stdout
+    files = sorted(REPOSITORY.glob("stdlib/*.cave"))
+    library = "".join(path.read_text(encoding="utf-8") for path in files)
+    names = re.findall(r"^(?!cave 1)[a-z_]+ (\w+)", library, re.MULTILINE)
+    assert re.findall(r"^### `(\w+)`", reference, re.MULTILINE) == names and len(names) > 100
+    assert re.findall(r"^## (.+)", reference, re.MULTILINE) == [path.stem for path in files]
+    for comment in re.findall(r"^// (.+)\n[a-z]", library, re.MULTILINE):
+        assert comment in reference.replace("\\", "")
+
+
+def test_one_name(vfrc):
+    assert vfrc.run("doc", "box").stdout == (
+        "### `box`\n\n```vfr_cave\nshape box(p: point, at: point, size: vector)\n```\n\n"
+        "`at` is its centre, and `size` its full extent.\n"
+    )
+    assert "Smooth noise" in vfrc.run("doc", "noise").stdout
+    assert "did you mean `chamber`?" in vfrc.run("doc", "chambre", status=1).stderr
