@@ -14,10 +14,10 @@ enum {
     LEVEL_OF_SHELLS = 1 // no brick has it
 };
 
+// Its brick or its shell follows it.
 typedef struct Entry {
     VfrBrickKey key;
     struct Entry *next;
-    VfrBrick brick; // a shell is kept as the `lattice` of one
 } Entry;
 
 struct VfrBricks {
@@ -77,25 +77,32 @@ Vector vfr_brick_middle(const VfrBricks *bricks, const VfrBrickKey *key) {
     return point_in(bricks, key, VFR_BRICK_CELLS / 2);
 }
 
+static VfrTileKey tile_of(const VfrBrickKey *key) {
+    VfrTileKey tile = {.level = (int32_t)key->level};
+    for (int k = 0; k < 3; k++) tile.position[k] = (int32_t)floor((double)key->position[k] / BRICKS_IN_TILE);
+    return tile;
+}
+
 static Entry **bucket_of(VfrBricks *bricks, const VfrBrickKey *key) {
     uint64_t hash = (uint64_t)key->level;
     for (int k = 0; k < 3; k++) hash = (hash + (uint64_t)key->position[k]) * 0x9e3779b97f4a7c15u;
     return &bricks->buckets[hash >> (64 - BUCKET_BITS)];
 }
 
-static const VfrBrick *recall(VfrBricks *bricks, const VfrBrickKey *key) {
-    for (const Entry *entry = *bucket_of(bricks, key); entry; entry = entry->next)
-        if (!memcmp(&entry->key, key, sizeof *key)) return &entry->brick;
+static void *recall(VfrBricks *bricks, const VfrBrickKey *key) {
+    for (Entry *entry = *bucket_of(bricks, key); entry; entry = entry->next)
+        if (!memcmp(&entry->key, key, sizeof *key)) return entry + 1;
     return NULL;
 }
 
-static const VfrBrick *remember(VfrBricks *bricks, const VfrBrickKey *key, VfrBrick brick) {
-    Entry *entry = vfr_arena_allocate(&bricks->arena, 1, sizeof *entry), **bucket = bucket_of(bricks, key);
+static void *remember(VfrBricks *bricks, const VfrBrickKey *key, const void *thing, size_t size) {
+    Entry *entry = vfr_arena_allocate(&bricks->arena, 1, sizeof *entry + size),
+          **bucket = bucket_of(bricks, key);
     if (!entry) return NULL;
-    *entry = (Entry){*key, *bucket, brick};
+    *entry = (Entry){*key, *bucket};
     *bucket = entry;
     bricks->entry_count++;
-    return &entry->brick;
+    return memcpy(entry + 1, thing, size);
 }
 
 static void forget_all(VfrBricks *bricks) {
@@ -155,10 +162,8 @@ static bool find_materials(VfrSampler *sampler, VfrPatch *patch, const VfrTileMe
 static bool make_lattice(VfrBricks *bricks, const VfrBrickKey *key, VfrBrick *brick, VfrError *error) {
     VfrSampler *sampler = vfr_mesher_sampler(bricks->mesher);
     const VfrTileMesh *mesh = &bricks->buffer.mesh;
-    VfrTileKey tile = {.level = (int32_t)key->level};
-    for (int k = 0; k < 3; k++) tile.position[k] = (int32_t)floor((double)key->position[k] / BRICKS_IN_TILE);
     bool starts_as_air;
-    if (!vfr_mesh_lattice(bricks->mesher, tile, &bricks->buffer, &starts_as_air, error)) return false;
+    if (!vfr_mesh_lattice(bricks->mesher, tile_of(key), &bricks->buffer, &starts_as_air, error)) return false;
     const VfrFeature *winner = vfr_find_winner(sampler, vfr_brick_middle(bricks, key).at, mesh->cell);
     brick->has_air_at_middle = vfr_wins_air(winner, starts_as_air);
     if (!mesh->triangle_count) return true;
@@ -167,65 +172,93 @@ static bool make_lattice(VfrBricks *bricks, const VfrBrickKey *key, VfrBrick *br
     return find_materials(sampler, brick->lattice, mesh) || VFR_FAIL_MEMORY(error);
 }
 
-static VfrPatch *make_shell(VfrBricks *bricks, const VfrFeature *feature) {
-    uint32_t material;
-    bool done = vfr_mesh_thin_shape(bricks->mesher, feature, &bricks->buffer) &&
-                vfr_find_material(vfr_mesher_sampler(bricks->mesher), feature, feature->anchor, &material);
-    VfrPatch *shell = done ? vfr_patch_create(&bricks->buffer.mesh, &bricks->arena) : NULL;
-    for (size_t i = 0; shell && i < bricks->buffer.mesh.vertex_count; i++)
-        shell->vertices[i].material = material, shell->vertices[i].feature = feature->id;
-    return shell;
-}
-
 // A recipe can give two shapes one id, so the key also says where the shape is.
-static VfrPatch *find_shell(VfrBricks *bricks, const VfrSampler *sampler, uint32_t index) {
-    const VfrFeature *feature = vfr_feature(sampler, index);
-    VfrBrickKey key = {{(int64_t)feature->id, (int64_t)XXH3_64bits(feature->anchor, sizeof feature->anchor),
-                        (int64_t)XXH3_64bits(vfr_extent(sampler, index), sizeof(VfrBox))},
-                       LEVEL_OF_SHELLS};
-    const VfrBrick *known = recall(bricks, &key);
-    if (known) return known->lattice;
-    VfrPatch *shell = make_shell(bricks, feature);
-    return shell && remember(bricks, &key, (VfrBrick){.lattice = shell}) ? shell : NULL;
+static VfrBrickKey key_of_shell(const VfrSampler *sampler, size_t index) {
+    const VfrFeature *feature = vfr_found_feature(sampler, index);
+    return (VfrBrickKey){
+        {(int64_t)feature->id, (int64_t)XXH3_64bits(feature->anchor, sizeof feature->anchor),
+         (int64_t)XXH3_64bits(vfr_extent(sampler, sampler->found.items[index]), sizeof(VfrBox))},
+        LEVEL_OF_SHELLS};
 }
 
-static bool find_shells(VfrBricks *bricks, VfrSampler *sampler, const VfrBox *box, VfrBrick *brick) {
-    if (!vfr_find_features(sampler, box, 1 << VFR_THIN)) return false;
+static bool find_shells(VfrBricks *bricks, const VfrBrickKey *brick_key, VfrBrick *brick) {
+    VfrSampler *sampler = vfr_mesher_sampler(bricks->mesher);
+    if (!vfr_find_features(sampler, &sampler->world->layout.bounds, 1 << VFR_THIN)) return false;
     if (!sampler->found.count) return true;
     vfr_sort_found(sampler);
-    brick->shells = (VfrPatch **)vfr_arena_allocate(&bricks->arena, sampler->found.count, sizeof(VfrPatch *));
+    brick->shells = (VfrShell **)vfr_arena_allocate(&bricks->arena, sampler->found.count, sizeof(VfrShell *));
     for (size_t i = 0; brick->shells && i < sampler->found.count; i++) {
-        VfrPatch *shell = find_shell(bricks, sampler, sampler->found.items[i]);
-        if (!shell) return false;
-        if (vfr_boxes_touch(&shell->bounds, box)) brick->shells[brick->shell_count++] = shell;
+        VfrBrickKey key = key_of_shell(sampler, i);
+        VfrShell shell = {*vfr_extent(sampler, sampler->found.items[i]), key, .brick = *brick_key};
+        VfrShell *kept = recall(bricks, &key);
+        if (!kept && !(kept = remember(bricks, &key, &shell, sizeof shell))) return false;
+        brick->shells[brick->shell_count++] = kept;
     }
     return brick->shells != NULL;
 }
 
+// The mesher makes only the cells within its world's bounds, so it is shown one whose bounds are the brick.
+typedef struct {
+    VfrLease lease;
+    VfrWorld world;
+} Workplace;
+
+static bool start_work(VfrBricks *bricks, const VfrBrickKey *key, Workplace *place, VfrError *error) {
+    if (!vfr_atlas_lease_tile(bricks->atlas, tile_of(key), true, &place->lease, error)) return false;
+    place->world = *place->lease.world;
+    store(place->world.layout.bounds.low, point_in(bricks, key, 0));
+    store(place->world.layout.bounds.high, point_in(bricks, key, VFR_BRICK_CELLS));
+    vfr_mesher_sampler(bricks->mesher)->world = &place->world;
+    return true;
+}
+
+static void end_work(VfrBricks *bricks, Workplace *place) {
+    vfr_mesher_sampler(bricks->mesher)->world = vfr_atlas_home(bricks->atlas);
+    vfr_atlas_release(bricks->atlas, &place->lease);
+}
+
 static const VfrBrick *make_brick(VfrBricks *bricks, const VfrBrickKey *key, VfrError *error) {
     if (bricks->arena.size > bricks->memory_budget || bricks->entry_count > MOST_ENTRIES) forget_all(bricks);
-    VfrBox box;
-    store(box.low, point_in(bricks, key, 0));
-    store(box.high, point_in(bricks, key, VFR_BRICK_CELLS));
-    VfrLease lease;
-    if (!vfr_atlas_lease(bricks->atlas, vfr_brick_middle(bricks, key).at, &lease, error)) return NULL;
-    // The mesher makes only the cells within its world's bounds, so it is shown one whose bounds are the
-    // brick.
-    VfrWorld part = *lease.world;
-    part.layout.bounds = box;
-    vfr_mesher_sampler(bricks->mesher)->world = &part;
+    Workplace place;
+    if (!start_work(bricks, key, &place, error)) return NULL;
     VfrBrick brick = {0};
     const VfrBrick *kept = NULL;
     if (make_lattice(bricks, key, &brick, error)) {
-        kept = find_shells(bricks, lease.sampler, &box, &brick) ? remember(bricks, key, brick) : NULL;
+        kept = find_shells(bricks, key, &brick) ? remember(bricks, key, &brick, sizeof brick) : NULL;
         if (!kept) (void)VFR_FAIL_MEMORY(error);
     }
-    vfr_mesher_sampler(bricks->mesher)->world = vfr_atlas_home(bricks->atlas);
-    vfr_atlas_release(bricks->atlas, &lease);
+    end_work(bricks, &place);
     return kept;
 }
 
 const VfrBrick *vfr_find_brick(VfrBricks *bricks, const VfrBrickKey *key, VfrError *error) {
     const VfrBrick *brick = recall(bricks, key);
     return brick ? brick : make_brick(bricks, key, error);
+}
+
+static bool mesh_shell(VfrBricks *bricks, VfrShell *shell, const VfrFeature *feature) {
+    const VfrTileMesh *mesh = &bricks->buffer.mesh;
+    uint32_t material;
+    if (!vfr_mesh_thin_shape(bricks->mesher, feature, &bricks->buffer) ||
+        !vfr_find_material(vfr_mesher_sampler(bricks->mesher), feature, feature->anchor, &material) ||
+        !(shell->patch = vfr_patch_create(mesh, &bricks->arena)))
+        return false;
+    for (size_t i = 0; i < mesh->vertex_count; i++)
+        shell->patch->vertices[i].material = material, shell->patch->vertices[i].feature = feature->id;
+    return true;
+}
+
+bool vfr_make_shell(VfrBricks *bricks, VfrShell *shell, VfrError *error) {
+    Workplace place;
+    if (!start_work(bricks, &shell->brick, &place, error)) return false;
+    VfrSampler *sampler = vfr_mesher_sampler(bricks->mesher);
+    const VfrFeature *feature = NULL;
+    bool done = vfr_find_features(sampler, &place.world.layout.bounds, 1 << VFR_THIN);
+    for (size_t i = 0; done && i < sampler->found.count; i++) {
+        VfrBrickKey key = key_of_shell(sampler, i);
+        if (!memcmp(&key, &shell->key, sizeof key)) feature = vfr_found_feature(sampler, i);
+    }
+    done = feature && mesh_shell(bricks, shell, feature);
+    end_work(bricks, &place);
+    return done || VFR_FAIL_MEMORY(error);
 }

@@ -13,9 +13,17 @@ typedef struct {
     int64_t position[3], level; // as in a tile's key; the level is from -3 to 0, so a brick is whole cells
 } VfrBrickKey;
 
+// A thin shape, which all the bricks that it touches share.
+typedef struct {
+    VfrBox extent;
+    VfrBrickKey key, brick; // its own, and that of a brick in which it can be found again
+    VfrPatch *patch;        // NULL until it is needed, as few paths come near and a large one is dear
+    uint64_t last_walk;     // so that it is met once
+} VfrShell;
+
 typedef struct {
     VfrPatch *lattice; // NULL if no surface crosses it
-    VfrPatch **shells; // of the thin shapes that touch it, whole
+    VfrShell **shells;
     uint32_t shell_count;
     bool has_air_at_middle; // by the lattice alone
 } VfrBrick;
@@ -30,10 +38,13 @@ VfrAtlas *vfr_bricks_atlas(const VfrBricks *bricks);
 double vfr_bricks_cell(const VfrBricks *bricks, int64_t level);
 Vector vfr_brick_middle(const VfrBricks *bricks, const VfrBrickKey *key);
 
-// A number that no patch's `last_walk` has yet.
+// A number that no shell's `last_walk` has yet.
 uint64_t vfr_bricks_new_walk(VfrBricks *bricks);
 
 // The brick lasts until the next call. NULL on failure.
 const VfrBrick *vfr_find_brick(VfrBricks *bricks, const VfrBrickKey *key, VfrError *error);
+
+// Makes the patch of a shell that has none. Nothing is forgotten meanwhile.
+bool vfr_make_shell(VfrBricks *bricks, VfrShell *shell, VfrError *error);
 
 #endif

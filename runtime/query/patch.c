@@ -71,16 +71,12 @@ VfrPatch *vfr_patch_create(const VfrTileMesh *mesh, VfrArena *arena) {
     uint32_t *indices = vfr_arena_allocate(arena, 3 * mesh->triangle_count, sizeof *indices);
     if (!patch || !vertices || !indices) return NULL;
     *patch = (VfrPatch){.cell = mesh->cell,
-                        .bounds = VFR_EMPTY_BOX,
                         .vertices = vertices,
                         .indices = memcpy(indices, mesh->indices, 3 * mesh->triangle_count * sizeof *indices),
                         .triangle_count = (uint32_t)mesh->triangle_count};
     for (int k = 0; k < 3; k++) patch->corner[k] = (double)mesh->key.position[k] * VFR_TILE_CELLS;
-    for (size_t i = 0; i < mesh->vertex_count; i++) {
+    for (size_t i = 0; i < mesh->vertex_count; i++)
         memcpy(vertices[i].position, mesh->vertices[i].position, sizeof vertices[i].position);
-        Vector position = position_of(patch, &vertices[i]);
-        vfr_box_include(&patch->bounds, &VFR_POINT_BOX(position.at));
-    }
     return build_tree(patch, arena) ? patch : NULL;
 }
 

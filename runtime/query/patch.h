@@ -13,12 +13,10 @@ typedef struct {
 
 typedef struct {
     double corner[3], cell; // the corner is in cells
-    VfrBox bounds;
     VfrPatchVertex *vertices;
     const uint32_t *indices;
     const struct VfrPatchNode *nodes; // level by level, from the leaves up
     uint32_t triangle_count, level_count, level_start[8];
-    uint64_t last_walk; // so that a patch which lies in several bricks is met once
 } VfrPatch;
 
 // Copies a mesh that has triangles, and leaves its materials and features to the caller. NULL if memory runs

@@ -1,4 +1,4 @@
-// Three doubles, passed by value.
+// Three doubles, passed by value, and their geometry.
 #ifndef VFR_QUERY_VECTOR_H
 #define VFR_QUERY_VECTOR_H
 
@@ -72,6 +72,21 @@ static inline Frame frame_along(Vector ahead) {
 // The point of the line from -half_axis to half_axis that is nearest to another.
 static inline Vector foot_on_axis(Vector half_axis, Vector point) {
     return scaled(half_axis, clamped(dot(point, half_axis) / dot(half_axis, half_axis), -1, 1));
+}
+
+// The least multiple of `way`, from 0 to `most`, that takes a point into a box; or infinity.
+static inline double entry_into(const VfrBox *box, Vector from, Vector way, double most) {
+    double enters = 0, leaves = most;
+    for (int k = 0; k < 3; k++) {
+        double low = box->low[k] - from.at[k], high = box->high[k] - from.at[k];
+        if (way.at[k] == 0) {
+            if (low > 0 || high < 0) return INFINITY;
+            continue;
+        }
+        low /= way.at[k], high /= way.at[k];
+        enters = VFR_MAX(enters, VFR_MIN(low, high)), leaves = VFR_MIN(leaves, VFR_MAX(low, high));
+    }
+    return enters <= leaves ? enters : INFINITY;
 }
 
 #endif

@@ -47,25 +47,16 @@ static bool owns(const Visit *visit, const double point[3]) {
            district_of(layout, point, 1) == visit->district[1];
 }
 
-static bool find_entry(const VfrBox *box, const double from[3], const double to[3], double entry[3]) {
-    double enters = 0, leaves = 1;
-    for (int k = 0; k < 3; k++) {
-        if (VFR_MAX(from[k], to[k]) < box->low[k] || VFR_MIN(from[k], to[k]) > box->high[k]) return false;
-        if (from[k] == to[k]) continue;
-        double a = (box->low[k] - from[k]) / (to[k] - from[k]),
-               b = (box->high[k] - from[k]) / (to[k] - from[k]);
-        enters = VFR_MAX(enters, VFR_MIN(a, b)), leaves = VFR_MIN(leaves, VFR_MAX(a, b));
-    }
-    for (int k = 0; k < 3; k++)
-        entry[k] = clamped(from[k] + (to[k] - from[k]) * enters, box->low[k], box->high[k]);
-    return enters <= leaves;
-}
-
 // By where it first enters the box.
 static bool owns_line(const Visit *visit, const double (*points)[3], size_t count) {
-    double entry[3];
-    for (size_t i = 1; i < count; i++)
-        if (find_entry(visit->box, points[i - 1], points[i], entry)) return owns(visit, entry);
+    for (size_t i = 1; i < count; i++) {
+        Vector from = vector_of(points[i - 1]), way = minus(vector_of(points[i]), from);
+        double share = entry_into(visit->box, from, way, 1), entry[3];
+        if (isinf(share)) continue;
+        for (int k = 0; k < 3; k++)
+            entry[k] = clamped(from.at[k] + way.at[k] * share, visit->box->low[k], visit->box->high[k]);
+        return owns(visit, entry);
+    }
     return false;
 }
 

@@ -24,14 +24,24 @@ typedef struct {
     uint64_t number;
 } Meeting;
 
-static void meet_brick(const Meeting *meeting, const VfrBrick *brick) {
-    const VfrPath *path = &meeting->walk->path;
-    if (brick->lattice) vfr_patch_meet(brick->lattice, path, meeting->meet, meeting->context);
-    for (uint32_t i = 0; meeting->walk->has_shells && i < brick->shell_count; i++) {
-        if (brick->shells[i]->last_walk == meeting->number) continue;
-        brick->shells[i]->last_walk = meeting->number;
-        vfr_patch_meet(brick->shells[i], path, meeting->meet, meeting->context);
+static bool comes_near(const VfrPath *path, const VfrShell *shell) {
+    VfrBox box = shell->extent;
+    for (int k = 0; k < 3; k++) box.low[k] -= path->half_size.at[k], box.high[k] += path->half_size.at[k];
+    return !isinf(entry_into(&box, path->from, path->direction, path->reach));
+}
+
+static bool meet_brick(const Meeting *meeting, const VfrBrick *brick, VfrError *error) {
+    const VfrWalk *walk = meeting->walk;
+    if (brick->lattice) vfr_patch_meet(brick->lattice, &walk->path, meeting->meet, meeting->context);
+    for (uint32_t i = 0; walk->has_shells && i < brick->shell_count; i++) {
+        VfrShell *shell = brick->shells[i];
+        if (shell->last_walk == meeting->number) continue;
+        shell->last_walk = meeting->number;
+        if (!comes_near(&walk->path, shell)) continue;
+        if (!shell->patch && !vfr_make_shell(walk->bricks, shell, error)) return false;
+        vfr_patch_meet(shell->patch, &walk->path, meeting->meet, meeting->context);
     }
+    return true;
 }
 
 // The bricks between two corners, in either order.
@@ -41,8 +51,7 @@ static bool meet_bricks(const Meeting *meeting, const int64_t a[3], const int64_
             for (int64_t x = VFR_MIN(a[0], b[0]); x <= VFR_MAX(a[0], b[0]); x++) {
                 const VfrBrick *brick = vfr_find_brick(
                     meeting->walk->bricks, &(VfrBrickKey){{x, y, z}, meeting->walk->level}, error);
-                if (!brick) return false;
-                meet_brick(meeting, brick);
+                if (!brick || !meet_brick(meeting, brick, error)) return false;
             }
     return true;
 }
@@ -110,9 +119,12 @@ bool vfr_starts_in_rock(const VfrWalk *walk, bool *is_in_rock, VfrError *error) 
         if (length > VFR_SKIN)
             *is_in_rock ^= crosses_oddly(brick->lattice, from, scaled(way, 1 / length), length);
     }
-    for (uint32_t i = 0; walk->has_shells && !*is_in_rock && i < brick->shell_count; i++)
-        *is_in_rock = vfr_box_holds(&brick->shells[i]->bounds, &VFR_POINT_BOX(from.at)) &&
-                      crosses_oddly(brick->shells[i], from, (Vector){{1, 0, 0}}, INFINITY);
+    for (uint32_t i = 0; walk->has_shells && !*is_in_rock && i < brick->shell_count; i++) {
+        VfrShell *shell = brick->shells[i];
+        if (!vfr_box_holds(&shell->extent, &VFR_POINT_BOX(from.at))) continue;
+        if (!shell->patch && !vfr_make_shell(walk->bricks, shell, error)) return false;
+        *is_in_rock = crosses_oddly(shell->patch, from, (Vector){{1, 0, 0}}, INFINITY);
+    }
     return true;
 }
 
