@@ -116,11 +116,20 @@ static bool sweep_agrees(const Judge *judge, const VfrCast *cast, const VfrHit *
     return true;
 }
 
-// Formations end within the rock, so only the lattice tells inside from outside by the first triangle seen.
+// Far overhead is rock. On the way there, each front of a triangle enters one more solid and each back leaves
+// one.
+static bool is_in_rock(const Judge *judge, Vector point) {
+    int solids = 1;
+    for (Sighting seen; !isinf((seen = judge_ray(judge, point, VECTOR(0, 0, 1))).distance);) {
+        solids += seen.slope > 0 ? 1 : -1;
+        point.at[2] += seen.distance + TOLERANCE / 4;
+    }
+    return solids > 0;
+}
+
 static bool burial_agrees(const Judge *judge, const VfrCast *cast) {
     Vector centre = vector_of(cast->body.centre), half_axis = vector_of(cast->body.half_axis);
-    Sighting seen = judge_ray(judge, centre, vector_of(cast->direction));
-    if (!cast->ignores_formations || seen.slope > 0 || isinf(seen.distance)) return true;
+    if (is_in_rock(judge, centre)) return true;
     return length_of(half_axis) > 0 &&
            judge_ray(judge, minus(centre, half_axis), unit(half_axis)).distance < 2 * length_of(half_axis);
 }
@@ -177,6 +186,17 @@ static void where_four_districts_meet(void **state) {
     expect_agreement((double[]){-6000000, 320, 0}, endless_grid, VFR_PART_COLLISION);
 }
 
+static void a_chamber_of_the_library(void **state) {
+    (void)state;
+    expect_agreement(
+        at_home,
+        "bedding beds { dip: 5 deg }\njoint_set joints { strike: 75 deg, spacing: 3 m }\n"
+        "chamber hall { at: origin - up * 3 m, size: (14, 11, 7) m }\n"
+        "stalactites { in: hall, spacing: 60 cm }\ncolumns { in: hall }\nflowstone { in: hall }\n"
+        "draperies { in: hall }\nrubble { in: hall }\n",
+        VFR_PART_ROCK);
+}
+
 static void a_mesh_that_is_a_millimetre_off_fails(void **state) {
     (void)state;
     const char *ours = "carve { shape: sphere(origin, 4.1 m) }";
@@ -194,6 +214,7 @@ int main(void) {
         cmocka_unit_test(the_collision_mesh),
         cmocka_unit_test(with_formations_far_out),
         cmocka_unit_test(where_four_districts_meet),
+        cmocka_unit_test(a_chamber_of_the_library),
         cmocka_unit_test(a_mesh_that_is_a_millimetre_off_fails),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -134,6 +134,44 @@ static void each_thing_once_in_an_endless_cave(void **state) {
     subject_close(&subject);
 }
 
+// The districts, each laid out alone, must add up to one world that is laid out for the whole box.
+static void an_endless_network_is_whole(void **state) {
+    (void)state;
+    Arena arena = {0};
+    Bytes bytes = compile_at(&arena, at_home, "endless_network tunnels { level: -30 m }");
+    VfrBox box = {{-90, -70, -99}, {90, 90, 99}};
+    Subject subject = subject_load(bytes, NULL, (VfrAllocator){0});
+    Seen seen;
+    look(&subject, box, &seen);
+    Scene scene;
+    assert_true(scene_open(&scene, bytes, (SceneOptions){.overrides = {.has_region = true, .region = box}}));
+    const VfrLayout *layout = &scene.world->layout;
+    size_t markers = 0, passages = 0, ends = 0;
+    for (size_t i = 0; i < layout->markers.count; i++) {
+        const VfrMarker *marker = &layout->markers.items[i];
+        assert_int_equal(has_id(&seen.markers, marker->id),
+                         vfr_box_holds(&box, &VFR_POINT_BOX(marker->position)));
+        markers += has_id(&seen.markers, marker->id);
+    }
+    for (size_t i = 0; i < layout->centre_lines.count; i++) {
+        const VfrCentreLine *line = &layout->centre_lines.items[i];
+        bool touches = false;
+        for (size_t j = 0; j < line->point_count; j++) {
+            bool is_within = vfr_box_holds(&box, &VFR_POINT_BOX(line->points[j]));
+            touches |= is_within;
+            ends += is_within && (j == 0 || j == line->point_count - 1);
+        }
+        passages += touches;
+    }
+    assert_int_equal(seen.markers.count, markers);
+    assert_int_equal(seen.passages.count, passages);
+    assert_int_equal(seen.degree_sum, ends);
+    assert_true(passages > 6 && seen.routes == 2 && seen.sound_routes == 2);
+    scene_close(&scene);
+    subject_close(&subject);
+    arena_free(&arena);
+}
+
 static bool stop_at_once(void *context, const VfrMarker *marker) {
     volatile float one = 1;
     *(int *)context += marker && one + 1e-9f > one ? 1 : 100;
@@ -241,6 +279,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_cave_of_the_library),
         cmocka_unit_test(each_thing_once_in_an_endless_cave),
+        cmocka_unit_test(an_endless_network_is_whole),
         cmocka_unit_test(a_visitor_has_the_hosts_rounding_and_can_stop),
         cmocka_unit_test(cones_hold_their_formations_closely),
         cmocka_unit_test(a_route_across_districts),
