@@ -91,7 +91,7 @@ static uint32_t own_material(const VfrFeature *feature) {
 
 bool vfr_describe_points(VfrSampler *sampler, VfrPoints *points, VfrPointInfo *answers) {
     const VfrFeature *winners[VFR_MOST_POINTS];
-    uint32_t materials[VFR_MOST_POINTS];
+    uint32_t materials[VFR_MOST_POINTS] = {0};
     size_t count = points->count;
     if (!search_winners(sampler, points, 1 << VFR_SOLID | 1 << VFR_THIN, winners)) return false;
     for (size_t i = 0; i < count; i++)
@@ -143,7 +143,7 @@ static void points_along(const VfrProbe *ray, double from, double to, VfrPoints 
 static bool find_bracket(VfrSampler *sampler, const VfrProbe *ray, double from, double to, Bracket *bracket) {
     VfrPoints points;
     double distances[BATCH];
-    const VfrFeature *winners[BATCH];
+    const VfrFeature *winners[BATCH] = {NULL};
     points_along(ray, from, to, &points, distances);
     VfrBox box = VFR_EMPTY_BOX;
     for (int i = 0; i < BATCH; i += BATCH - 1)

@@ -82,8 +82,13 @@ static bool ray_agrees(const Judge *judge, const VfrCast *cast, const VfrHit *hi
     Sighting seen = judge_ray(judge, vector_of(cast->body.centre), vector_of(cast->direction));
     if (seen.slope > 0) return false;
     if (hit->outcome == VFR_CLEAR) return seen.distance > cast->reach && hit->distance == cast->reach;
-    return fabs((seen.distance - hit->distance) * seen.slope) < TOLERANCE &&
-           dot(seen.normal, vector_of(hit->normal)) > 0.9999;
+    if (!(fabs((seen.distance - hit->distance) * seen.slope) < TOLERANCE)) return false;
+    // Within the tolerance of an edge, the normal may be either triangle's.
+    Random random = {0};
+    for (int i = 0; i < 16 && dot(seen.normal, vector_of(hit->normal)) <= 0.9999; i++)
+        seen = judge_ray(judge, moved(vector_of(cast->body.centre), random_direction(&random), TOLERANCE),
+                         vector_of(cast->direction));
+    return dot(seen.normal, vector_of(hit->normal)) > 0.9999;
 }
 
 static bool touches_mesh(const Judge *judge, const VfrCast *cast, const VfrHit *hit) {
