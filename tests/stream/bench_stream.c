@@ -1,3 +1,147 @@
-int main(void) {
+// Measures a stream through vfr.h, with the JIT, and prints one JSON object.
+//
+//   bench_stream accuracy|walk|teleports|flight FILE.vfr SEED X Y Z [ERROR]
+#include "runtime/include/vfr_jit.h"
+#include "tests/stream/accuracy.h"
+
+#include <stdlib.h>
+#include <sys/resource.h>
+#include <time.h>
+
+enum { FRAME_NS = 1000000000 / 90, MEGABYTE = 1 << 20 };
+
+static double now_ms(void) {
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec * 1e3 + (double)time.tv_nsec / 1e6;
+}
+
+static void rest(long nanoseconds) {
+    nanosleep(&(struct timespec){0, nanoseconds}, NULL);
+}
+
+static void move_by(Host *host, double east, double north) {
+    const double *at = host->viewer.position;
+    host_move(host, at[0] + east, at[1] + north, at[2]);
+}
+
+static void run_accuracy(Host *host) {
+    host_settle(host);
+    VfrCounters counters = host_counters(host);
+    Accuracy accuracy = measure_view(host, host->cave, 30000, 4 * host->viewer.error);
+    bool is_closed = host_is_closed(host, VFR_LAYER_VIEW, host->viewer.load_radius);
+    Random random = {3, 0};
+    Readings jumps = {0};
+    for (int step = 0; step < 6; step++) {
+        move_by(host, 1, 0.5);
+        for (VfrTransaction change; vfr_stream_wait(host->stream, &change, NULL) == VFR_POLL_CHANGED;
+             host_apply(host, &change))
+            measure_jump(host, &change, host->viewer.load_radius - 600, &random, &jumps);
+    }
+    printf("{\"triangles\": %zu, \"closed\": %s, \"median\": %.3f, \"percentile_99\": %.3f, \"worst_tile\": "
+           "%.3f, \"jump_99\": %.3f}\n",
+           (size_t)counters.triangles, is_closed ? "true" : "false", accuracy.median,
+           fmin(accuracy.percentile_99, 1e9), fmin(accuracy.worst_tile, 1e9),
+           fmin(percentile(&jumps, 99), 1e9));
+}
+
+// A game thread at 90 Hz, from a cold start, at 10 m a second.
+static void run_walk(Host *host) {
+    Readings polls = {0};
+    size_t transactions = 0;
+    host->viewer.velocity[0] = 10;
+    for (int frame = 0; frame < 900; frame++) {
+        move_by(host, 10.0 / 90, 0);
+        for (VfrPollResult result = VFR_POLL_CHANGED; result == VFR_POLL_CHANGED;) {
+            VfrTransaction change;
+            double start = now_ms();
+            result = vfr_stream_poll(host->stream, &change, NULL);
+            APPEND(&host->arena, polls, now_ms() - start);
+            if (result == VFR_POLL_CHANGED) host_apply(host, &change), transactions++;
+        }
+        rest(FRAME_NS);
+    }
+    printf("{\"transactions\": %zu, \"poll_99_ms\": %.4f, \"poll_worst_ms\": %.4f}\n", transactions,
+           percentile(&polls, 99), percentile(&polls, 100));
+}
+
+static bool has_collision_at(const Host *host, const double point[3]) {
+    for (const VfrTile *tile = host->tiles.items; tile < host->tiles.items + host->tiles.count; tile++) {
+        VfrBox near = vfr_box_grown(&tile->bounds, tile->cell);
+        if (tile->triangle_count && tile->layer == VFR_LAYER_COLLISION &&
+            vfr_box_holds(&near, &VFR_POINT_BOX(point)))
+            return true;
+    }
+    return false;
+}
+
+// Each lands a metre over the ground, far from the last, while the workers are still making that one's view.
+// Another cave finds the ground, so that this one is cold.
+static void run_teleports(Host *host, VfrCave *scout) {
+    Readings sweeps = {0}, arrivals = {0};
+    for (int i = 0; i < 40; i++) {
+        rest(3 * FRAME_NS);
+        double top[3] = {host->viewer.position[0] + 9001, host->viewer.position[1] + 37, 100};
+        VfrHit ground, support;
+        assert_true(vfr_ground_below(scout, top, 200, &ground, NULL) && ground.is_hit);
+        const double *at = ground.position;
+        double start = now_ms();
+        host_move(host, at[0], at[1], at[2] + 2);
+        if (i % 2) {
+            VfrSweep fall = {{{at[0], at[1], at[2] + 1.5}, {at[0], at[1], at[2] + 2.6}, 0.34}, {0, 0, -1}, 5};
+            assert_true(vfr_sweep(host->cave, &fall, &support, NULL) && support.is_hit);
+            APPEND(&host->arena, sweeps, now_ms() - start);
+            continue;
+        }
+        while (!has_collision_at(host, at))
+            if (host_poll(host) != VFR_POLL_CHANGED) rest(100000);
+        APPEND(&host->arena, arrivals, now_ms() - start);
+    }
+    printf("{\"sweep_ms\": %.3f, \"sweep_worst_ms\": %.3f, \"collision_ms\": %.3f, \"collision_worst_ms\": "
+           "%.3f}\n",
+           percentile(&sweeps, 50), percentile(&sweeps, 100), percentile(&arrivals, 50),
+           percentile(&arrivals, 100));
+}
+
+// 100 km, with a whole view every 500 m.
+static void run_flight(Host *host) {
+    printf("{\"peak_mb_by_20_km\": [");
+    for (int step = 1; step <= 200; step++) {
+        move_by(host, 400, 300);
+        host_settle(host);
+        struct rusage usage;
+        getrusage(RUSAGE_SELF, &usage);
+        if (step % 40 == 0) printf("%s%ld", step > 40 ? ", " : "", usage.ru_maxrss / 1024);
+    }
+    printf("], \"scratch_mb\": %.2f}\n", (double)host_counters(host).scratch_bytes / MEGABYTE);
+}
+
+int main(int count, char **arguments) {
+    Host host = {0};
+    VfrJitDefinition source = vfr_default_jit();
+    if (count < 7 ||
+        !(source.bytes = read_file(&host.arena, arguments[2], MAX_MODULE_BYTES, &source.byte_count)))
+        return fputs("usage: bench_stream accuracy|walk|teleports|flight FILE.vfr SEED X Y Z [ERROR]\n",
+                     stderr),
+               2;
+    source.cache_folder = getenv("VFR_CACHE");
+    VfrJit *jit = vfr_jit_create(&source, &host.error);
+    VfrRecipeDefinition recipe = {sizeof recipe, source.bytes, source.byte_count,
+                                  .kernels = vfr_jit_kernels(jit)};
+    VfrCaveDefinition cave = {sizeof cave, true, .seed = strtoull(arguments[3], NULL, 10)};
+    VfrStreamDefinition stream = with_workers(2);
+    VfrViewer viewer = vfr_default_viewer();
+    for (int k = 0; k < 3; k++) viewer.position[k] = strtod(arguments[4 + k], NULL);
+    if (count > 7) viewer.error = strtod(arguments[7], NULL), stream.memory_budget = SIZE_MAX;
+    if (!jit || !host_load(&host, recipe, cave) || !host_start(&host, stream, viewer))
+        return fprintf(stderr, "error: %s\n", host.error.message), 1;
+    VfrCave *scout = vfr_cave_create(host.recipe, &cave, NULL);
+    if (!strcmp(arguments[1], "accuracy")) run_accuracy(&host);
+    if (!strcmp(arguments[1], "walk")) run_walk(&host);
+    if (!strcmp(arguments[1], "teleports")) run_teleports(&host, scout);
+    if (!strcmp(arguments[1], "flight")) run_flight(&host);
+    vfr_cave_destroy(scout);
+    host_close(&host);
+    vfr_jit_destroy(jit);
     return 0;
 }

@@ -206,9 +206,9 @@ static void collision_is_the_baked_lattice(void **state) {
 static void a_budget_makes_the_view_coarser(void **state) {
     (void)state;
     VfrStreamDefinition stream = with_workers(1);
-    stream.memory_budget = 24 << 20;
+    stream.memory_budget = 40 << 20;
     Host host;
-    host_open(&host, ENDLESS(1), stream, viewer_at(0, 0, 9, RADIUS, 2));
+    host_open(&host, ENDLESS(1), stream, viewer_at(0, 0, 9, RADIUS, 0.5));
     host_settle(&host);
     VfrCounters counters = host_counters(&host);
     assert_true(counters.coarsening > 1 && counters.triangles > 20000 &&
@@ -217,7 +217,7 @@ static void a_budget_makes_the_view_coarser(void **state) {
     host_close(&host);
 
     stream.refuses_to_coarsen = true;
-    host_open(&host, ENDLESS(1), stream, viewer_at(0, 0, 9, RADIUS, 2));
+    host_open(&host, ENDLESS(1), stream, viewer_at(0, 0, 9, RADIUS, 0.5));
     for (VfrTransaction change; vfr_stream_wait(host.stream, &change, &host.error) == VFR_POLL_CHANGED;)
         continue;
     assert_int_equal(host.error.status, VFR_ERROR_LIMIT);
@@ -229,12 +229,12 @@ static void what_was_just_left_is_retained(void **state) {
     uint64_t remade[2];
     for (int retains = 0; retains < 2; retains++) {
         Host host;
-        VfrViewer viewer = viewer_at(0, 0, 90, 150, 1e6);
+        VfrViewer viewer = viewer_at(0, 0, 140, 200, 1e6);
         viewer.retain_radius = retains ? 300 : 0;
         host_open(&host, ENDLESS(1), with_workers(0), viewer);
         for (int trip = 0; trip < 3; trip++) {
             remade[retains] = host_counters(&host).tiles_made;
-            host_move(&host, trip % 2 * 30, 0, 60);
+            host_move(&host, trip % 2 * 30, 0, 140);
             host_settle(&host);
         }
         remade[retains] = host_counters(&host).tiles_made - remade[retains];
