@@ -57,6 +57,12 @@ static inline int vfr_morton_axis(const uint32_t a[3], const uint32_t b[3]) {
     return axis;
 }
 
+// The breadth of a sheet, and the thickness of a rod.
+static inline double vfr_box_middle_side(const VfrBox *box) {
+    double a = box->high[0] - box->low[0], b = box->high[1] - box->low[1], c = box->high[2] - box->low[2];
+    return VFR_MAX(VFR_MIN(a, b), VFR_MIN(VFR_MAX(a, b), c));
+}
+
 static inline double vfr_box_longest_side(const VfrBox *box) {
     double side = 0;
     for (int k = 0; k < 3; k++) side = VFR_MAX(side, box->high[k] - box->low[k]);

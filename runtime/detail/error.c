@@ -6,56 +6,106 @@
 #include "runtime/detail/batch.h"
 #include "runtime/detail/soundings.h"
 
-// All but a few of the triangles sampled are within the error. Those few lie on creases, which no lattice
-// follows.
-enum {
-    SAMPLED_TRIANGLES = 128,
-    SAMPLES_FOR_EACH_OUTLIER = 48,
-    MOST_OUTLIERS = SAMPLED_TRIANGLES / SAMPLES_FOR_EACH_OUTLIER
-};
+#include <string.h>
 
-static float error_of_triangles(VfrSampler *sampler, const VfrTileBuffer *buffer, bool starts_as_air) {
-    const VfrTileMesh *mesh = &buffer->mesh;
-    VfrPoints middles;
-    middles.count = VFR_MIN(mesh->triangle_count, SAMPLED_TRIANGLES);
-    for (size_t i = 0; i < middles.count; i++) {
+// All but a few of the triangles sampled are within the error. Most of a tile is further off than its nearest
+// corner, and most tiles are well within their tolerance, so in a whole view fewer than one in a hundred are
+// not.
+enum { SAMPLES = 96, SAMPLES_FOR_EACH_OUTLIER = 24 };
+
+#define MISSING_AIR 1.5
+#define MISSING_ROCK 4.0
+
+// Points on the mesh that have not yet met the true surface.
+typedef struct {
+    double at[SAMPLES][3], toward[SAMPLES][3];
+    bool is_air[VFR_BATCH_POINTS];
+    size_t count;
+} Feelers;
+
+static void sample_triangles(const VfrTileMesh *mesh, Feelers *feelers) {
+    size_t count = VFR_MIN(mesh->triangle_count, SAMPLES);
+    for (size_t i = 0; i < count; i++) {
         // An even stride would fall into step with the lattice's rows.
-        size_t first = mesh->triangle_count * i / middles.count,
-               end = mesh->triangle_count * (i + 1) / middles.count;
+        size_t first = mesh->triangle_count * i / count, end = mesh->triangle_count * (i + 1) / count;
         const uint32_t *corners =
             mesh->indices + 3 * (first + ((uint32_t)i * 2654435761u >> 16) % (end - first));
+        double at[3][3], *normal = feelers->toward[i];
         for (int k = 0; k < 3; k++) {
-            double sum = 0;
-            for (int c = 0; c < 3; c++) sum += vfr_vertex_coordinate(mesh, &mesh->vertices[corners[c]], k);
-            middles.at[k][i] = sum / 3;
+            for (int c = 0; c < 3; c++)
+                at[c][k] = vfr_vertex_coordinate(mesh, &mesh->vertices[corners[c]], k);
+            feelers->at[i][k] = (at[0][k] + at[1][k] + at[2][k]) / 3;
         }
+        for (int k = 0, u = 1, v = 2; k < 3; u = v, v = k++)
+            normal[k] =
+                (at[1][u] - at[0][u]) * (at[2][v] - at[0][v]) - (at[1][v] - at[0][v]) * (at[2][u] - at[0][u]);
+        double length = sqrt(normal[0] * normal[0] + normal[1] * normal[1] + normal[2] * normal[2]);
+        for (int k = 0; k < 3 && length > 0; k++) normal[k] /= length;
     }
-    float clearances[VFR_BATCH_POINTS], worst[MOST_OUTLIERS + 1] = {0};
-    vfr_find_clearances(sampler, starts_as_air, mesh->cell, &middles, clearances);
-    for (size_t i = 0; i < middles.count; i++) {
-        float error = fabsf(clearances[i]);
-        for (int rank = 0; rank <= MOST_OUTLIERS; rank++) {
-            float lesser = VFR_MIN(error, worst[rank]);
-            worst[rank] = VFR_MAX(error, worst[rank]);
-            error = lesser;
-        }
-    }
-    return worst[middles.count / SAMPLES_FOR_EACH_OUTLIER];
+    feelers->count = count;
 }
 
-// The breadth of a sheet, and the thickness of a rod.
-static double middle_side(const VfrBox *box) {
-    double a = box->high[0] - box->low[0], b = box->high[1] - box->low[1], c = box->high[2] - box->low[2];
-    return VFR_MAX(VFR_MIN(a, b), VFR_MIN(VFR_MAX(a, b), c));
+static void reach_out(const Feelers *feelers, double distance, VfrPoints *points) {
+    points->count = 0;
+    for (size_t i = 0; i < feelers->count; i++)
+        vfr_add_point(points, feelers->at[i], feelers->toward[i], feelers->is_air[i] ? -distance : distance);
 }
 
-// What goes missing is noticed sooner than what is out of place, so it counts double.
+static void drop_those_that_cross(Feelers *feelers, const bool *is_air) {
+    size_t kept = 0;
+    for (size_t i = 0; i < feelers->count; i++) {
+        memmove(feelers->at[kept], feelers->at[i], sizeof feelers->at[i]);
+        memmove(feelers->toward[kept], feelers->toward[i], sizeof feelers->toward[i]);
+        feelers->is_air[kept] = feelers->is_air[i];
+        kept += is_air[i] == feelers->is_air[i];
+    }
+    feelers->count = kept;
+}
+
+// Feelers can step over what is much thinner than a cell, such as a sheet that has thickened, so for those
+// that met nothing the gradient has the last word. It is not used throughout, as in stepped rock it misleads.
+static double error_by_slopes(VfrSampler *sampler, bool starts_as_air, double reach, const Feelers *feelers,
+                              size_t outliers) {
+    VfrPoints points;
+    float clearances[VFR_BATCH_POINTS], error = 0;
+    reach_out(feelers, 0, &points);
+    vfr_find_clearances(sampler, starts_as_air, reach, &points, clearances);
+    for (size_t i = 0; i < points.count; i++) {
+        size_t as_far = 0;
+        for (size_t j = 0; j < points.count; j++) as_far += fabsf(clearances[j]) >= fabsf(clearances[i]);
+        if (as_far > outliers) error = VFR_MAX(error, fabsf(clearances[i]));
+    }
+    return error;
+}
+
+// Feelers reach along the triangles' normals in long steps while many are left, and then in short ones.
+static float error_of_triangles(VfrSampler *sampler, const VfrTileMesh *mesh, bool starts_as_air) {
+    Feelers feelers = {.count = 0};
+    VfrPoints points;
+    bool is_air[VFR_BATCH_POINTS];
+    sample_triangles(mesh, &feelers);
+    size_t samples = feelers.count, outliers = samples / SAMPLES_FOR_EACH_OUTLIER;
+    reach_out(&feelers, 0, &points);
+    vfr_find_air(sampler, starts_as_air, 0, &points, feelers.is_air);
+    double distance = VFR_MAX(mesh->cell / 40, 0.9 * VFR_LEAST_ERROR),
+           furthest = VFR_MAX(1.5 * mesh->cell, distance);
+    while (distance <= furthest) {
+        reach_out(&feelers, distance, &points);
+        vfr_find_air(sampler, starts_as_air, 0, &points, is_air);
+        drop_those_that_cross(&feelers, is_air);
+        if (feelers.count <= outliers) return (float)distance;
+        distance *= 2 * feelers.count > samples ? 1.6 : 1.15;
+    }
+    double error = error_by_slopes(sampler, starts_as_air, furthest, &feelers, outliers);
+    return (float)VFR_MAX(error, mesh->cell / 2);
+}
+
+// What goes missing is noticed much sooner than what is out of place, and most of all against the sky.
 static void include_thin_parts(VfrSampler *sampler, bool starts_as_air, const VfrTileLattice *lattice,
                                float *error) {
     for (size_t i = 0; i < sampler->found.count; i++) {
-        float size = (float)(2 * middle_side(vfr_extent(sampler, sampler->found.items[i])));
-        if (size > *error && vfr_is_too_thin(sampler, sampler->found.items[i], starts_as_air, lattice))
-            *error = size;
+        VfrLoss loss = vfr_sound_feature(sampler, sampler->found.items[i], starts_as_air, lattice);
+        *error = VFR_MAX(*error, (float)(loss.size * (loss.is_air ? MISSING_AIR : MISSING_ROCK)));
     }
 }
 
@@ -65,8 +115,8 @@ static bool include_formations(VfrSampler *sampler, const VfrTileLattice *lattic
     for (size_t i = 0; i < sampler->found.count; i++) {
         const VfrBox *extent = vfr_extent(sampler, sampler->found.items[i]);
         double loss = vfr_is_too_short(extent, lattice->cell)
-                          ? middle_side(extent)
-                          : VFR_MIN(middle_side(extent), lattice->cell) / 8;
+                          ? vfr_box_middle_side(extent)
+                          : VFR_MIN(vfr_box_middle_side(extent), lattice->cell) / 8;
         *error = VFR_MAX(*error, (float)loss);
     }
     return true;
@@ -99,7 +149,7 @@ bool vfr_measure_error(VfrSampler *sampler, const VfrTileBuffer *buffer, bool st
     // The reference has culled nothing, and must come to the same error.
     if (has_cells && sampler->world->is_reference)
         starts_as_air = vfr_cull_by_bounds(sampler, &lattice.box, lattice.cell);
-    *error = buffer->mesh.triangle_count ? error_of_triangles(sampler, buffer, starts_as_air) : 0;
+    *error = buffer->mesh.triangle_count ? error_of_triangles(sampler, &buffer->mesh, starts_as_air) : 0;
     // What the world's own cell cannot hold is not there to collide with, and need not be seen.
     if (key.level <= 0) return true;
     if (!has_cells) return include_margins(sampler, key, NULL, error);

@@ -60,8 +60,27 @@ static void add_surroundings(VfrPoints *points, const Landing *landing, double s
         vfr_add_point(points, under, side < 2 ? across : along, side % 2 ? scale : -scale);
 }
 
-bool vfr_is_too_thin(VfrSampler *sampler, uint32_t feature, bool starts_as_air,
-                     const VfrTileLattice *lattice) {
+// The depth within which half of the thin spots come out on the other side.
+static double median_thickness(VfrSampler *sampler, bool starts_as_air, const Landing *thin, size_t count,
+                               double cell, bool of_air) {
+    enum { DEPTHS = VFR_BATCH_POINTS / MORE_SEEDS };
+    VfrPoints points = {.count = 0};
+    bool is_air[VFR_BATCH_POINTS], is_through[MORE_SEEDS] = {false};
+    for (int depth = 1; depth <= DEPTHS; depth++)
+        for (size_t i = 0; i < count; i++)
+            vfr_add_point(&points, thin[i].at, thin[i].into_air,
+                          (of_air ? cell : -cell) * depth / (DEPTHS + 1));
+    vfr_find_air(sampler, starts_as_air, cell, &points, is_air);
+    for (size_t depth = 0; depth < DEPTHS; depth++) {
+        size_t through = 0;
+        for (size_t i = 0; i < count; i++) through += is_through[i] |= is_air[depth * count + i] != of_air;
+        if (2 * through >= count) return cell * (double)(depth + 1) / (DEPTHS + 1);
+    }
+    return cell;
+}
+
+VfrLoss vfr_sound_feature(VfrSampler *sampler, uint32_t feature, bool starts_as_air,
+                          const VfrTileLattice *lattice) {
     double cell = lattice->cell, skin = sampler->world->layout.cell / 2;
     const double depths[LOOKS] = {skin, -skin, -0.4 * cell, -cell, cell};
     VfrBox box = *vfr_extent(sampler, feature);
@@ -77,18 +96,22 @@ bool vfr_is_too_thin(VfrSampler *sampler, uint32_t feature, bool starts_as_air,
         for (int look = 0; look < LOOKS; look++)
             vfr_add_point(&points, landings[i].at, landings[i].into_air, depths[look]);
     vfr_find_air(sampler, starts_as_air, cell, &points, is_air);
-    size_t on_surface = 0, thin = 0;
+    size_t on_surface = 0, thin = 0, thin_rock = 0;
     for (size_t i = 0; i < count; i++) {
         const bool *looks = is_air + i * LOOKS;
         if (!looks[JUST_IN_AIR] || looks[JUST_IN_ROCK]) continue;
         bool is_thin_rock = looks[SHALLOW_ROCK] || looks[DEEP_ROCK];
         on_surface++;
-        thin += is_thin_rock || !looks[DEEP_AIR];
+        thin_rock += is_thin_rock;
         if (is_thin_rock) add_surroundings(&surroundings, &landings[i], skin, cell);
+        if (is_thin_rock || !looks[DEEP_AIR]) landings[thin++] = landings[i];
     }
-    if (thin > 1 && 4 * thin > 3 * on_surface) return true;
     vfr_find_air(sampler, starts_as_air, cell, &surroundings, is_air);
     for (size_t i = 0; i < surroundings.count; i += 4)
-        if (!is_air[i] && !is_air[i + 1] && !is_air[i + 2] && !is_air[i + 3]) return true;
-    return false;
+        if (!is_air[i] && !is_air[i + 1] && !is_air[i + 2] && !is_air[i + 3])
+            return (VfrLoss){vfr_box_middle_side(&box), false};
+    if (thin < 2 || 4 * thin <= 3 * on_surface) return (VfrLoss){0};
+    bool of_air = 2 * thin_rock < thin;
+    double thickness = median_thickness(sampler, starts_as_air, landings, thin, cell, of_air);
+    return (VfrLoss){VFR_MIN(thickness, vfr_box_middle_side(vfr_extent(sampler, feature))), of_air};
 }

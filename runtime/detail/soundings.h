@@ -5,9 +5,13 @@
 
 #include "runtime/mesh/mesher.h"
 
-// Whether a feature, which is among the sampler's found ones, makes rock or air in the tile that is thinner
-// than a cell.
-bool vfr_is_too_thin(VfrSampler *sampler, uint32_t feature, bool starts_as_air,
-                     const VfrTileLattice *lattice);
+typedef struct {
+    double size; // the breadth of a sheet or a wall, the thickness of anything else, or 0 for nothing
+    bool is_air;
+} VfrLoss;
+
+// What a feature, which is among the sampler's found ones, makes in the tile that is thinner than a cell.
+VfrLoss vfr_sound_feature(VfrSampler *sampler, uint32_t feature, bool starts_as_air,
+                          const VfrTileLattice *lattice);
 
 #endif
