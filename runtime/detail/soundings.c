@@ -6,7 +6,7 @@
 #include "runtime/detail/batch.h"
 
 enum { SEEDS = 16, MORE_SEEDS = 32, FEW_FEATURES = 8, STEPS = 3 };
-enum { JUST_IN_AIR, JUST_IN_ROCK, SHALLOW_ROCK, DEEP_ROCK, DEEP_AIR, LOOKS };
+enum { JUST_IN_AIR, JUST_IN_ROCK, SHALLOW_ROCK, DEEP_ROCK, SHALLOW_AIR, DEEP_AIR, LOOKS };
 
 typedef struct {
     double at[3], into_air[3];
@@ -82,7 +82,7 @@ static double median_thickness(VfrSampler *sampler, bool starts_as_air, const La
 VfrLoss vfr_sound_feature(VfrSampler *sampler, uint32_t feature, bool starts_as_air,
                           const VfrTileLattice *lattice) {
     double cell = lattice->cell, skin = sampler->world->layout.cell / 2;
-    const double depths[LOOKS] = {skin, -skin, -0.4 * cell, -cell, cell};
+    const double depths[LOOKS] = {skin, -skin, -0.5 * cell, -cell, 0.5 * cell, cell};
     VfrBox box = *vfr_extent(sampler, feature);
     vfr_box_clip(&box, &lattice->box);
     VfrPoints points, surroundings;
@@ -96,22 +96,25 @@ VfrLoss vfr_sound_feature(VfrSampler *sampler, uint32_t feature, bool starts_as_
         for (int look = 0; look < LOOKS; look++)
             vfr_add_point(&points, landings[i].at, landings[i].into_air, depths[look]);
     vfr_find_air(sampler, starts_as_air, cell, &points, is_air);
-    size_t on_surface = 0, thin = 0, thin_rock = 0;
+    bool of_air = vfr_feature_is_air(vfr_feature(sampler, feature));
+    size_t on_surface = 0, thin = 0;
     for (size_t i = 0; i < count; i++) {
         const bool *looks = is_air + i * LOOKS;
         if (!looks[JUST_IN_AIR] || looks[JUST_IN_ROCK]) continue;
-        bool is_thin_rock = looks[SHALLOW_ROCK] || looks[DEEP_ROCK];
+        bool is_thin_rock = looks[SHALLOW_ROCK] || looks[DEEP_ROCK],
+             is_thin_air = !looks[SHALLOW_AIR] || !looks[DEEP_AIR];
         on_surface++;
-        thin_rock += is_thin_rock;
-        if (is_thin_rock) add_surroundings(&surroundings, &landings[i], skin, cell);
-        if (is_thin_rock || !looks[DEEP_AIR]) landings[thin++] = landings[i];
+        // The wall of a cavity that is itself lost merely joins the rock around it.
+        if (is_thin_rock && !(of_air && is_thin_air))
+            add_surroundings(&surroundings, &landings[i], skin, cell);
+        if (of_air ? is_thin_air : is_thin_rock) landings[thin++] = landings[i];
     }
     vfr_find_air(sampler, starts_as_air, cell, &surroundings, is_air);
     for (size_t i = 0; i < surroundings.count; i += 4)
         if (!is_air[i] && !is_air[i + 1] && !is_air[i + 2] && !is_air[i + 3])
             return (VfrLoss){vfr_box_middle_side(&box), false};
-    if (thin < 2 || 4 * thin <= 3 * on_surface) return (VfrLoss){0};
-    bool of_air = 2 * thin_rock < thin;
+    if (thin < 2 || 3 * thin <= 2 * on_surface) return (VfrLoss){0};
+
     double thickness = median_thickness(sampler, starts_as_air, landings, thin, cell, of_air);
     return (VfrLoss){VFR_MIN(thickness, vfr_box_middle_side(vfr_extent(sampler, feature))), of_air};
 }
