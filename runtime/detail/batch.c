@@ -21,32 +21,60 @@ void vfr_find_slopes(VfrSampler *sampler, const VfrFeature *feature, double widt
     }
 }
 
+// Points that are near in order tend to be near in space, so most features miss whole runs of them.
+enum { RUN = 12, RUNS = VFR_BATCH_POINTS / RUN };
+
+typedef struct {
+    const VfrPoints *points;
+    VfrBox whole, runs[RUNS];
+} Hulls;
+
+static void find_hulls(const VfrPoints *points, double reach, Hulls *hulls) {
+    hulls->points = points;
+    hulls->whole = VFR_EMPTY_BOX;
+    for (size_t first = 0; first < points->count; first += RUN) {
+        VfrBox hull = VFR_EMPTY_BOX;
+        for (size_t i = first; i < VFR_MIN(first + RUN, points->count); i++)
+            vfr_box_include(
+                &hull, &VFR_POINT_BOX(((double[]){points->at[0][i], points->at[1][i], points->at[2][i]})));
+        hulls->runs[first / RUN] = vfr_box_grown(&hull, reach);
+        vfr_box_include(&hulls->whole, &hulls->runs[first / RUN]);
+    }
+}
+
 // Picks the points within `reach` of a feature's extent, and gives their places among all.
-static void choose_points(const VfrBox *extent, double reach, const VfrPoints *all, VfrPoints *chosen,
-                          uint8_t *places) {
+static size_t choose_points(const Hulls *hulls, const VfrBox *extent, double reach, VfrPoints *chosen,
+                            uint8_t *places) {
+    const VfrPoints *all = hulls->points;
+    if (!vfr_boxes_touch(&hulls->whole, extent)) return 0;
     VfrBox box = vfr_box_grown(extent, reach);
     size_t count = 0;
-    for (size_t i = 0; i < all->count; i++) {
-        bool is_held = true;
-        for (int k = 0; k < 3; k++) {
-            chosen->at[k][count] = all->at[k][i];
-            is_held &= (all->at[k][i] >= box.low[k]) & (all->at[k][i] <= box.high[k]);
+    for (size_t first = 0; first < all->count; first += RUN) {
+        if (!vfr_boxes_touch(&hulls->runs[first / RUN], extent)) continue;
+        for (size_t i = first; i < VFR_MIN(first + RUN, all->count); i++) {
+            double x = all->at[0][i], y = all->at[1][i], z = all->at[2][i];
+            places[count] = (uint8_t)i;
+            count += (x >= box.low[0]) & (x <= box.high[0]) & (y >= box.low[1]) & (y <= box.high[1]) &
+                     (z >= box.low[2]) & (z <= box.high[2]);
         }
-        places[count] = (uint8_t)i;
-        count += is_held;
     }
-    chosen->count = count;
+    for (int k = 0; k < 3; k++)
+        for (size_t i = 0; i < count; i++) chosen->at[k][i] = all->at[k][places[i]];
+    return chosen->count = count;
 }
 
 void vfr_find_air(VfrSampler *sampler, bool starts_as_air, double width, const VfrPoints *points,
                   bool *is_air) {
     for (size_t i = 0; i < points->count; i++) is_air[i] = starts_as_air;
+    Hulls hulls;
+    find_hulls(points, 0, &hulls);
     for (size_t f = 0; f < sampler->found.count; f++) {
         const VfrFeature *feature = vfr_feature(sampler, sampler->found.items[f]);
         VfrPoints chosen;
         uint8_t places[VFR_BATCH_POINTS];
         float values[VFR_BATCH_POINTS];
-        choose_points(vfr_extent(sampler, sampler->found.items[f]), 0, points, &chosen, places);
+        if (!choose_points(&hulls, vfr_extent(sampler, sampler->found.items[f]), 0, &chosen, places))
+            continue;
         evaluate(sampler, feature, VFR_POINT, width, &chosen, (void *[]){values});
         for (size_t i = 0; i < chosen.count; i++)
             if (values[i] < 0) is_air[places[i]] = vfr_feature_is_air(feature);
@@ -56,12 +84,15 @@ void vfr_find_air(VfrSampler *sampler, bool starts_as_air, double width, const V
 void vfr_find_clearances(VfrSampler *sampler, bool starts_as_air, double reach, const VfrPoints *points,
                          float *clearances) {
     for (size_t i = 0; i < points->count; i++) clearances[i] = (float)(starts_as_air ? reach : -reach);
+    Hulls hulls;
+    find_hulls(points, reach / 4, &hulls);
     for (size_t f = 0; f < sampler->found.count; f++) {
         const VfrFeature *feature = vfr_feature(sampler, sampler->found.items[f]);
         VfrPoints chosen;
         VfrSlopes slopes;
         uint8_t places[VFR_BATCH_POINTS];
-        choose_points(vfr_extent(sampler, sampler->found.items[f]), reach / 4, points, &chosen, places);
+        if (!choose_points(&hulls, vfr_extent(sampler, sampler->found.items[f]), reach / 4, &chosen, places))
+            continue;
         vfr_find_slopes(sampler, feature, 0, &chosen, &slopes);
         for (size_t i = 0; i < chosen.count; i++) {
             float *clearance = &clearances[places[i]];

@@ -13,6 +13,8 @@
 // not.
 enum { SAMPLES = 96, SAMPLES_FOR_EACH_OUTLIER = 24 };
 
+#define LEAST_ERROR_IN_CELLS 0.025 // of a tile that may have any surface
+#define FURTHEST_IN_CELLS 1.5      // that feelers reach
 #define MISSING_AIR 1.5
 #define MISSING_ROCK 4.0
 
@@ -79,7 +81,9 @@ static double error_by_slopes(VfrSampler *sampler, bool starts_as_air, double re
 }
 
 // Feelers reach along the triangles' normals in long steps while many are left, and then in short ones.
-static float error_of_triangles(VfrSampler *sampler, const VfrTileMesh *mesh, bool starts_as_air) {
+static float error_of_triangles(VfrSampler *sampler, const VfrTileMesh *mesh, bool starts_as_air, float known,
+                                float tolerance) {
+    if (known > FURTHEST_IN_CELLS * mesh->cell) return 0;
     Feelers feelers = {.count = 0};
     VfrPoints points;
     bool is_air[VFR_BATCH_POINTS];
@@ -87,13 +91,14 @@ static float error_of_triangles(VfrSampler *sampler, const VfrTileMesh *mesh, bo
     size_t samples = feelers.count, outliers = samples / SAMPLES_FOR_EACH_OUTLIER;
     reach_out(&feelers, 0, &points);
     vfr_find_air(sampler, starts_as_air, 0, &points, feelers.is_air);
-    double distance = VFR_MAX(mesh->cell / 40, 0.9 * VFR_LEAST_ERROR),
-           furthest = VFR_MAX(1.5 * mesh->cell, distance);
+    double distance = VFR_MAX(mesh->cell * LEAST_ERROR_IN_CELLS, 0.9 * VFR_LEAST_ERROR),
+           furthest = VFR_MAX(FURTHEST_IN_CELLS * mesh->cell, distance);
     while (distance <= furthest) {
         reach_out(&feelers, distance, &points);
         vfr_find_air(sampler, starts_as_air, 0, &points, is_air);
         drop_those_that_cross(&feelers, is_air);
-        if (feelers.count <= outliers) return (float)distance;
+        if (feelers.count <= outliers || ((float)distance > tolerance && distance <= mesh->cell / 2))
+            return (float)distance;
         distance *= 2 * feelers.count > samples ? 1.6 : 1.15;
     }
     double error = error_by_slopes(sampler, starts_as_air, furthest, &feelers, outliers);
@@ -102,8 +107,8 @@ static float error_of_triangles(VfrSampler *sampler, const VfrTileMesh *mesh, bo
 
 // What goes missing is noticed much sooner than what is out of place, and most of all against the sky.
 static void include_thin_parts(VfrSampler *sampler, bool starts_as_air, const VfrTileLattice *lattice,
-                               float *error) {
-    for (size_t i = 0; i < sampler->found.count; i++) {
+                               float tolerance, float *error) {
+    for (size_t i = 0; i < sampler->found.count && *error <= tolerance; i++) {
         VfrLoss loss = vfr_sound_feature(sampler, sampler->found.items[i], starts_as_air, lattice);
         *error = VFR_MAX(*error, (float)(loss.size * (loss.is_air ? MISSING_AIR : MISSING_ROCK)));
     }
@@ -142,17 +147,44 @@ static bool include_margins(VfrSampler *sampler, VfrTileKey key, const VfrTileLa
     return true;
 }
 
-bool vfr_measure_error(VfrSampler *sampler, const VfrTileBuffer *buffer, bool starts_as_air, float *error) {
-    VfrTileKey key = buffer->mesh.key;
+// Unlike the mesher's own culling, this is the same for the reference, which must come to the same error.
+static bool find_solids(VfrSampler *sampler, const VfrTileLattice *lattice, bool *starts_as_air,
+                        float *error) {
+    if (!vfr_find_features(sampler, &lattice->box, 1 << VFR_SOLID)) return false;
+    if (sampler->found.count > VFR_MAX_OVERLAP)
+        *error = INFINITY;
+    else
+        *starts_as_air = vfr_cull_by_bounds(sampler, &lattice->box, lattice->cell);
+    if (sampler->found.count) *error = VFR_MAX(*error, (float)(lattice->cell * LEAST_ERROR_IN_CELLS));
+    return true;
+}
+
+// What needs no mesh comes first. What the world's own cell cannot hold is not there to collide with, and
+// need not be seen, so all that is only for coarser tiles.
+static bool measure_coarseness(VfrSampler *sampler, VfrTileKey key, float tolerance, float *error) {
     VfrTileLattice lattice;
-    bool has_cells = vfr_tile_lattice(sampler->world, key, &lattice);
-    // The reference has culled nothing, and must come to the same error.
-    if (has_cells && sampler->world->is_reference)
+    bool starts_as_air = false;
+    if (!vfr_tile_lattice(sampler->world, key, &lattice)) return include_margins(sampler, key, NULL, error);
+    if (!include_margins(sampler, key, &lattice, error) || !include_formations(sampler, &lattice, error) ||
+        !find_solids(sampler, &lattice, &starts_as_air, error))
+        return false;
+    include_thin_parts(sampler, starts_as_air, &lattice, tolerance, error);
+    return true;
+}
+
+bool vfr_mesh_and_measure(VfrMesher *mesher, VfrTileKey key, float tolerance, VfrTileBuffer *buffer,
+                          float *error, VfrError *failure) {
+    VfrSampler *sampler = vfr_mesher_sampler(mesher);
+    bool starts_as_air;
+    *error = 0;
+    if (key.level > 0 && !measure_coarseness(sampler, key, tolerance, error)) return VFR_FAIL_MEMORY(failure);
+    if (*error > tolerance) return true;
+    if (!vfr_mesh_lattice(mesher, key, buffer, &starts_as_air, failure)) return false;
+    if (!buffer->mesh.triangle_count) return true;
+    VfrTileLattice lattice;
+    if (sampler->world->is_reference && vfr_tile_lattice(sampler->world, key, &lattice))
         starts_as_air = vfr_cull_by_bounds(sampler, &lattice.box, lattice.cell);
-    *error = buffer->mesh.triangle_count ? error_of_triangles(sampler, &buffer->mesh, starts_as_air) : 0;
-    // What the world's own cell cannot hold is not there to collide with, and need not be seen.
-    if (key.level <= 0) return true;
-    if (!has_cells) return include_margins(sampler, key, NULL, error);
-    include_thin_parts(sampler, starts_as_air, &lattice, error);
-    return include_formations(sampler, &lattice, error) && include_margins(sampler, key, &lattice, error);
+    float off = error_of_triangles(sampler, &buffer->mesh, starts_as_air, *error, tolerance);
+    *error = VFR_MAX(*error, off);
+    return true;
 }

@@ -5,8 +5,10 @@
 
 #include "runtime/mesh/mesher.h"
 
-// Call it straight after vfr_mesh_lattice, which leaves the features in the sampler. The error is in metres,
-// and infinite if the tile must not be shown at all. False if memory runs out.
-bool vfr_measure_error(VfrSampler *sampler, const VfrTileBuffer *buffer, bool starts_as_air, float *error);
+// Makes the tile's lattice, as vfr_mesh_lattice does, and finds its error in metres. That is infinite if the
+// tile must not be shown at all. As soon as it is known to be past the tolerance, this stops, with an error
+// that may be too small and perhaps with no lattice.
+bool vfr_mesh_and_measure(VfrMesher *mesher, VfrTileKey key, float tolerance, VfrTileBuffer *buffer,
+                          float *error, VfrError *failure);
 
 #endif

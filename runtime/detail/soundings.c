@@ -1,6 +1,6 @@
 // Points scattered through the feature fall onto its surface by Newton's method, however thin it is. Each
 // that lands on the composed surface then looks a cell into the rock and a cell into the air. Every edge and
-// tip is thin, so one thin spot counts only if it is flat; otherwise most must be.
+// tip is thin, so one thin spot counts only if it is flat rock; otherwise most must be.
 #include "runtime/detail/soundings.h"
 
 #include "runtime/detail/batch.h"

@@ -79,17 +79,14 @@ static bool finish(VfrJob *job, VfrBench *bench, VfrPages *pages, VfrError *erro
 }
 
 static bool mesh(VfrJob *job, VfrBench *bench, VfrPages *pages, VfrError *error) {
-    VfrSampler *sampler = vfr_mesher_sampler(bench->mesher);
-    bool starts_as_air, measures = job->kind == VFR_JOB_MEASURE;
+    bool starts_as_air;
     vfr_mesher_set_part(bench->mesher, job->kind == VFR_JOB_COLLISION ? VFR_PART_COLLISION : VFR_PART_ROCK);
-    if (!vfr_mesh_lattice(bench->mesher, job->own.key, &bench->buffer, &starts_as_air, error)) {
-        // A coarse tile that too many shapes reach gives way to its children.
-        job->error = INFINITY;
-        return measures && job->own.key.level > 0 && error->status == VFR_ERROR_LIMIT;
-    }
-    if (measures && !vfr_measure_error(sampler, &bench->buffer, starts_as_air, &job->error))
-        return VFR_FAIL_MEMORY(error);
-    return (measures && job->error > job->tolerance) || finish(job, bench, pages, error);
+    if (job->kind != VFR_JOB_MEASURE)
+        return vfr_mesh_lattice(bench->mesher, job->own.key, &bench->buffer, &starts_as_air, error) &&
+               finish(job, bench, pages, error);
+    return job->distance < job->sight || (vfr_mesh_and_measure(bench->mesher, job->own.key, job->tolerance,
+                                                               &bench->buffer, &job->error, error) &&
+                                          (job->error > job->tolerance || finish(job, bench, pages, error)));
 }
 
 bool vfr_run_job(VfrJob *job, const VfrWorld *world, VfrBench *bench, VfrPages *pages, VfrError *error) {

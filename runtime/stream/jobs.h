@@ -9,7 +9,7 @@
 typedef enum {
     VFR_JOB_COLLISION,
     VFR_JOB_MEASURE, // finds a tile's error, and finishes its mesh unless that is past the tolerance
-    VFR_JOB_MESH,
+    VFR_JOB_MESH,    // for the finest level, whose error does not matter
     VFR_JOB_SEW,
 } VfrJobKind;
 

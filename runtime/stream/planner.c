@@ -62,8 +62,7 @@ static void check_memory(VfrPlanner *planner, bool has_sufficed) {
 
 static void record(VfrPlanner *planner, const VfrJob *job) {
     VfrNode *node = job->node;
-    if (job->kind == VFR_JOB_MEASURE)
-        node->is_measured = true, node->error = job->error, node->sight = job->sight;
+    if (job->kind == VFR_JOB_MEASURE) node->error = job->error, node->sight = job->sight;
     if (!job->is_meshed) return;
     vfr_drop_tile(planner->pages, node->made);
     node->made = vfr_hold_tile(job->result);

@@ -81,19 +81,18 @@ static bool look_at(VfrPlanner *planner, VfrNode *node) {
     if (node->roles[VFR_CUT_TARGET] != VFR_NODE_LEAF) return true;
     VfrBox box = vfr_node_box(planner, node);
     Need need = need_of(planner, &box);
+    float tolerance = (float)VFR_MIN(need.tolerance, FLT_MAX);
     bool can_split = node->key.level > 0 || box.high[0] - box.low[0] >= 2 * VFR_TILE_CELLS * FINEST_CELL;
-    if (is_too_wide(planner, node, &box, &need) ||
-        (node->is_measured && can_split &&
-         (node->error > (float)need.tolerance || need.distance < node->sight)))
+    if (is_too_wide(planner, node, &box, &need) || node->error > tolerance ||
+        (float)need.distance < node->sight)
         return split(planner, node);
-    if (node->is_meshed && (node->is_measured || !can_split)) {
+    if (node->is_meshed) {
         node->is_counted = true;
         planner->target_bytes += bytes_of(node);
         return true;
     }
-    VfrJob *job = vfr_request(planner, node, node->is_measured || !can_split ? VFR_JOB_MESH : VFR_JOB_MEASURE,
-                              need.distance);
-    if (job) job->tolerance = (float)VFR_MIN(need.tolerance, FLT_MAX);
+    VfrJob *job = vfr_request(planner, node, can_split ? VFR_JOB_MEASURE : VFR_JOB_MESH, need.distance);
+    if (job) job->tolerance = tolerance;
     return job != NULL;
 }
 
