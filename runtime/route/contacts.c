@@ -32,24 +32,40 @@ static double plan_distance_squared(const VfrBox *box, const double point[3]) {
     return x * x + y * y;
 }
 
-static bool covers(const VfrBox *box, const double point[3], double reach) {
-    return (box->low[0] <= point[0] + reach) & (box->high[0] >= point[0] - reach) &
-           (box->low[1] <= point[1] + reach) & (box->high[1] >= point[1] - reach);
+static bool covers(const VfrBox *box, const double point[3]) {
+    return (box->low[0] <= point[0]) & (box->high[0] >= point[0]) & (box->low[1] <= point[1]) &
+           (box->high[1] >= point[1]);
 }
 
-void vfr_surroundings_focus(VfrSurroundings *surroundings, const double point[3], double reach) {
-    size_t count = 0;
-    for (size_t i = 0; i < surroundings->triangles.count; i++) {
-        surroundings->near.items[count] = (uint32_t)i;
-        count += covers(&surroundings->triangles.items[i].box, point, reach);
+typedef struct {
+    const VfrSurroundings *surroundings;
+    VfrPlots plots;
+    int next_row;
+    uint32_t next, end;
+} Search;
+
+static Search search_near(const VfrSurroundings *surroundings, const double point[3], double reach) {
+    VfrPlots plots = vfr_plots_near(surroundings, point, reach);
+    return (Search){surroundings, plots, plots.first[1], 0, 0};
+}
+
+// NULL after the last.
+static inline const VfrTriangle *next_triangle(Search *search) {
+    const VfrSurroundings *surroundings = search->surroundings;
+    while (search->next == search->end) {
+        if (search->next_row > search->plots.last[1]) return NULL;
+        const uint32_t *row =
+            surroundings->plot_starts.items + (size_t)search->next_row++ * VFR_PLOTS_ALONG_SIDE;
+        search->next = row[search->plots.first[0]];
+        search->end = row[search->plots.last[0] + 1];
     }
-    surroundings->near.count = count;
+    return &surroundings->triangles.items[surroundings->order.items[search->next++]];
 }
 
 // How far above the point the plumb line meets a triangle that faces up (1) or down (-1), or NaN. Two
 // triangles compute their shared edge's weight with opposite signs exactly, so no line slips between them.
 static double plumb(const VfrTriangle *triangle, const double point[3], double facing) {
-    if (!covers(&triangle->box, point, 0)) return NAN;
+    if (!covers(&triangle->box, point)) return NAN;
     Offset a = offset_of(triangle->corners[0], point), b = offset_of(triangle->corners[1], point),
            c = offset_of(triangle->corners[2], point);
     Offset weights = {facing * cross(b, c).z, facing * cross(c, a).z, facing * cross(a, b).z};
@@ -61,8 +77,8 @@ static double plumb(const VfrTriangle *triangle, const double point[3], double f
 double vfr_find_floor(const VfrSurroundings *surroundings, const double point[3], double below,
                       double above) {
     double nearest = -INFINITY;
-    for (size_t i = 0; i < surroundings->near.count; i++) {
-        const VfrTriangle *triangle = &surroundings->triangles.items[surroundings->near.items[i]];
+    Search search = search_near(surroundings, point, 0);
+    for (const VfrTriangle *triangle; (triangle = next_triangle(&search));) {
         double height = triangle->is_thin ? NAN : plumb(triangle, point, 1);
         if (height >= -below && height <= above && fabs(height) < fabs(nearest)) nearest = height;
     }
@@ -71,8 +87,9 @@ double vfr_find_floor(const VfrSurroundings *surroundings, const double point[3]
 
 double vfr_find_roof(const VfrSurroundings *surroundings, const double point[3]) {
     double nearest = INFINITY;
-    for (size_t i = 0; i < surroundings->near.count; i++) {
-        double height = plumb(&surroundings->triangles.items[surroundings->near.items[i]], point, -1);
+    Search search = search_near(surroundings, point, 0);
+    for (const VfrTriangle *triangle; (triangle = next_triangle(&search));) {
+        double height = plumb(triangle, point, -1);
         if (height > 0 && height < nearest) nearest = height;
     }
     return point[2] + nearest;
@@ -147,18 +164,26 @@ static Offset find_gap(const VfrTriangle *triangle, const VfrAxis *axis) {
     return gap;
 }
 
+static bool plane_is_beyond(const VfrTriangle *triangle, const VfrAxis *axis, double reach) {
+    Offset normal = normal_into_rock(triangle);
+    double foot = dot(offset_of(triangle->corners[0], axis->foot), normal);
+    double top = foot - normal.z * (axis->top - axis->foot[2]);
+    return foot * top > 0 && VFR_MIN(foot * foot, top * top) >= reach * reach * dot(normal, normal);
+}
+
 static bool is_steeply_up(Offset direction) {
     return direction.z > sqrt(direction.x * direction.x + direction.y * direction.y);
 }
 
 void vfr_narrow_gaps(const VfrSurroundings *surroundings, const VfrAxis *axis, VfrGaps *gaps) {
-    for (size_t i = 0; i < surroundings->near.count; i++) {
-        const VfrTriangle *triangle = &surroundings->triangles.items[surroundings->near.items[i]];
+    Search search = search_near(surroundings, axis->foot, VFR_MAX(gaps->overhead, gaps->beside));
+    for (const VfrTriangle *triangle; (triangle = next_triangle(&search));) {
         const VfrBox *box = &triangle->box;
         if (box->high[2] <= axis->knee) continue;
         double rise = VFR_MAX(box->low[2] - axis->top, 0);
         double reach = box->high[2] > axis->top ? VFR_MAX(gaps->overhead, gaps->beside) : gaps->beside;
         if (plan_distance_squared(box, axis->foot) + rise * rise >= reach * reach) continue;
+        if (plane_is_beyond(triangle, axis, reach)) continue;
         Offset gap = find_gap(triangle, axis);
         double *least =
             is_steeply_up(gap) && is_steeply_up(normal_into_rock(triangle)) ? &gaps->overhead : &gaps->beside;

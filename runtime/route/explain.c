@@ -60,13 +60,21 @@ static void describe_fault(const VfrRouteReport *report, char *text, size_t size
     }
 }
 
+static void describe_crossing(const VfrRouteReport *report, char *text, size_t size) {
+    snprintf(text, size,
+             "route `%.60s` passes %.2f m %s here, and they cut each other's floor; move them apart, or let "
+             "them meet at a `junction`",
+             report->crossing->name, fabs(report->crossing_drop),
+             report->crossing_drop > 0 ? "lower" : "higher");
+}
+
 void vfr_route_explain(const VfrRoute *route, const VfrRouteReport *report, VfrError *error) {
     const VfrReading *reading = &report->at_fault;
     char fault[200];
-    describe_fault(report, fault, sizeof fault);
+    (report->crossing ? describe_crossing : describe_fault)(report, fault, sizeof fault);
+    bool is_cell_a_remedy = report->fault != VFR_MEASURE_BOUNDS && !report->crossing;
     vfr_error_set(error, VFR_ERROR_ROUTE, "route `%.60s` fails %.1f m along, at (%.2f, %.2f, %.2f) m: %s%s",
                   route->name, reading->distance, reading->position[0], reading->position[1],
-                  reading->position[2], fault,
-                  report->fault == VFR_MEASURE_BOUNDS ? "" : ", or use a finer cell");
+                  reading->position[2], fault, is_cell_a_remedy ? ", or use a finer cell" : "");
     error->site = route->site;
 }

@@ -9,7 +9,8 @@ enum { STRETCH_STATIONS = 32, TRAIL_STATIONS = 128 };
 
 #define LEAST_SPACING 0.01
 #define MOST_SPACING 0.125
-#define USUAL_STRAY 0.05 // of a sound floor from the path
+#define USUAL_STRAY 0.05   // of a sound floor from the path
+#define CORRIDOR_SLACK 0.5 // by which the library's corridor may pass a walker, besides some cells
 #define MOST_STRETCH_CELLS 0x1p27
 
 typedef struct {
@@ -185,9 +186,6 @@ static void measure_floor(Walk *walk, const Station *station) {
 static void stand_at(Walk *walk, Station *station) {
     walk->distance = station->distance;
     measure_bounds(walk, station);
-    vfr_surroundings_focus(
-        &walk->surroundings, station->position,
-        VFR_MAX(reach_for(walk, VFR_MEASURE_HEADROOM), reach_for(walk, VFR_MEASURE_CLEARANCE)));
     station->floor = floor_under(walk, station->position);
     if (isinf(station->floor)) {
         walk->trail_count = 0;
@@ -276,10 +274,36 @@ static bool walk_route(Walk *walk, VfrError *error) {
     return true;
 }
 
+// Two ways cut each other where one's corridor reaches the other's floor. The route itself is such a way,
+// away from the fault.
+static void find_crossing(const VfrLayout *layout, const VfrRoute *route, VfrRouteReport *report) {
+    const double *fault = report->at_fault.position;
+    double nearest = INFINITY;
+    for (size_t i = 0; i < layout->routes.count; i++) {
+        const VfrRoute *other = &layout->routes.items[i];
+        double room = 3 * layout->cell + CORRIDOR_SLACK, distance = 0;
+        double reach = route->walker.radius + other->walker.radius + room;
+        for (size_t k = 0; k < other->point_count; k++) {
+            const double *point = other->points[k];
+            double x = point[0] - fault[0], y = point[1] - fault[1], drop = fault[2] - point[2];
+            double aside = sqrt(x * x + y * y);
+            if (k) distance += segment_length(other, k - 1, 3);
+            if (other == route && fabs(distance - report->at_fault.distance) < 4 * reach) continue;
+            if (aside >= VFR_MIN(reach, nearest) || drop > other->walker.height + room || drop < -room)
+                continue;
+            nearest = aside;
+            report->crossing = fabs(drop) > USUAL_STRAY ? other : NULL;
+            report->crossing_drop = drop;
+        }
+    }
+}
+
 bool vfr_route_verify(const VfrWorld *world, const VfrRoute *route, VfrRouteReport *report, VfrError *error) {
     VfrFloatMode host_mode = vfr_float_mode_enter();
     Walk walk = {route, report, .surroundings = {.world = world}, .fault_end = INFINITY};
     bool done = walk_route(&walk, error);
+    if (done && !report->holds && report->fault != VFR_MEASURE_BOUNDS)
+        find_crossing(&world->layout, route, report);
     vfr_surroundings_free(&walk.surroundings);
     vfr_float_mode_leave(host_mode);
     return done;

@@ -32,6 +32,8 @@ typedef struct {
     VfrReading least[VFR_MEASURE_COUNT]; // where each margin is least; infinite if there is never a floor
     VfrMeasure fault;                    // unless it holds: the first fault on the way
     VfrReading at_fault;
+    const VfrRoute *crossing; // a route that passes the fault at another height, and so is its likely cause
+    double crossing_drop;     // how much lower that is
 } VfrRouteReport;
 
 // False only if the walk could not be made; a broken route is told by the report. Any thread may call it,

@@ -137,12 +137,24 @@ def test_strips_that_leave_out_the_rest_add_up_to_the_whole(warm_vfrc, text):
     assert set.union(*(triangles for triangles, _ in strips)) == whole[0]
 
 
-def test_a_district_has_the_markers_that_a_wider_layout_puts_there(warm_vfrc):
-    recipe = warm_vfrc.write("endless.cave", DRIPPING)
-    options = "--cell", "50cm"
-    _, whole = glb_within(warm_vfrc, recipe, (0, 0, -79, 96, 96, 0), *options)
-    parts = [glb_within(warm_vfrc, recipe, (x, 0, -79, x + 24, 96, 0), *options)[1] for x in (0, 24, 48, 72)]
-    assert len(whole) > 40 and set.union(*parts) == whole
+def test_what_is_left_out_changes_no_marker(vfrc):
+    """Which markers are chosen at one end of the hall depends on the passages at the other."""
+    recipe = vfrc.write(
+        "hall.cave",
+        """cave 1
+        endless_network { level: -90 m }
+        chamber hall { at: (0, 0, 0) m, size: (70, 12, 6) m }
+        for x in -3 .. -1 { passage { from: spot((x * 9, -20, 0) * 1 m), to: spot((x * 9, 20, 0) * 1 m) } }
+        scatter { in: hall, on: wall, spacing: 2 m, most: 20 }
+        passage { from: spot((-200, 0, 0) m), to: spot((-180, 0, 0) m), meander: 0 m }
+        marker { at: (-190, 0, 1) m, on: floor }
+        """,
+    )
+    whole, west, east = (
+        glb_within(vfrc, recipe, (low, -30, -1, high, 30, 7), "--backend", "interp")[1]
+        for low, high in ((-40, 40), (-40, 15), (15, 40))
+    )
+    assert len(east) > 2 and west | east == whole
 
 
 def test_a_layout_grows_with_its_region_and_a_distant_one_is_small(warm_vfrc):
@@ -172,6 +184,19 @@ def test_an_endless_route_goes_on_from_region_to_region(vfrc):
     for before, after in zip(paths, paths[1:]):
         assert before[-1] == pytest.approx(after[0], abs=1e-6)
         assert before[-1][0] % 96 == pytest.approx(0, abs=1e-6)
+
+
+@pytest.mark.parametrize("seed", [281, 423, 754, 838, 841, 923])
+def test_a_coil_and_a_tunnel_part_before_their_heights_do(warm_vfrc, seed):
+    """With these seeds, a heart lies nearly in line with its region's corner and its western opening."""
+    routes = warm_vfrc.json("check", ENDLESS, "--seed", seed, "--backend", "jit")["routes"]
+    tunnel, coils = (
+        np.concatenate([route["path"][::3] for route in routes if route["name"] == name])
+        for name in ("tunnels.main", "climb")
+    )
+    apart = abs(tunnel[:, None] - coils[abs(coils[:, 1] - 48) < 48])
+    heights = apart[..., 2][np.hypot(apart[..., 0], apart[..., 1]) < 2.5]
+    assert len(heights) > 0 and not ((heights > 0.15) & (heights < 5)).any()
 
 
 def test_queries_lay_out_what_they_need(vfrc):

@@ -141,6 +141,49 @@ def test_an_impossible_route_gives_numbers_and_a_remedy(vfrc):
     vfrc.run("emit", "way.cave", "-o", "way.vfr", status=1)
 
 
+@pytest.mark.parametrize("rise, words", [(0.7, "0.70 m lower"), (2.2, "2.20 m lower"), (0, None), (5, None)])
+def test_routes_that_cut_each_other_are_both_named(vfrc, rise, words):
+    over = f"""
+let south = spot((2, -15, {rise}) m)
+let north = spot((2, 15, {rise}) m)
+passage {{ from: south, to: north, meander: 0 m }}
+route over {{ through: [south, north] }}
+"""
+    messages = [
+        each["message"] for each in check(vfrc, straight(over), status=int(bool(words)))["diagnostics"]
+    ]
+    assert bool(messages) == bool(words)
+    if words:
+        assert any(
+            "route `over` fails" in each and f"route `main` passes {words}" in each for each in messages
+        )
+
+
+def test_a_coil_is_walkable_up_or_down(vfrc):
+    places = "let top = spot((30, 0, 0) m)\nlet foot = spot((-5, 50, -21) m)"
+    for ends in ("from: top, to: foot", "from: foot, to: top"):
+        route = only_route(check(vfrc, f"cave 1\n{places}\ncoil stairs {{ {ends}, around: (0, 0) m }}\n"))
+        path = np.array(route["path"])
+        turning = path[(path[:, 2] < -3) & (path[:, 2] > -18)]
+        assert route["name"] == "stairs.climb" and route["ok"]
+        assert np.allclose(np.hypot(turning[:, 0], turning[:, 1]), 9, atol=0.5)
+
+
+@pytest.mark.parametrize(
+    "fields, words",
+    [
+        ("to: spot((0, 10, -20) m)", "18 m or more from its middle"),
+        ("to: spot((0, 30, -20) m), radius: 4 m", "at least 5.1 m"),
+        ("to: spot((0, 30, -20) m), max_grade: 5 deg", "turns are"),
+        ("to: spot((0, 30, -20) m), sight: -1 m", "cannot be negative"),
+    ],
+)
+def test_a_coil_that_cannot_be_made_says_why(vfrc, fields, words):
+    recipe = f"cave 1\ncoil {{ from: spot((30, 0, 0) m), around: (0, 0) m, {fields} }}\n"
+    (error,) = check(vfrc, recipe, status=1)["diagnostics"]
+    assert words in error["message"] and error["line"] == 2
+
+
 def test_back_ends_agree(vfrc):
     results = [
         check(vfrc, straight(LINTEL), "--backend", name, status=1) for name in ("jit", "interp", "reference")

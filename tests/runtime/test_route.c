@@ -25,20 +25,57 @@ static double sampled_gap(const VfrTriangle *triangle, const VfrAxis *axis) {
     return least;
 }
 
+static VfrTriangle random_triangle(Random *random, double spread, double size) {
+    VfrTriangle triangle = {.box = VFR_EMPTY_BOX};
+    double middle[3];
+    for (int k = 0; k < 3; k++) middle[k] = random_between(random, -1, 1) * spread;
+    for (int i = 0; i < 3; i++) {
+        for (int k = 0; k < 3; k++) triangle.corners[i][k] = middle[k] + random_between(random, -size, size);
+        vfr_box_include(&triangle.box, &VFR_POINT_BOX(triangle.corners[i]));
+    }
+    return triangle;
+}
+
+static VfrGaps gaps_among(const VfrTriangle *triangles, size_t count, const VfrAxis *axis, double reach) {
+    static const VfrWorld world;
+    VfrSurroundings surroundings = {.world = &world};
+    for (size_t i = 0; i < count; i++)
+        assert_true(VFR_PUSH(&world.allocator, surroundings.triangles, triangles[i]));
+    assert_true(vfr_surroundings_sort(&surroundings, &(VfrBox){{-1, -1, -1}, {1, 1, 1}}));
+    VfrGaps gaps = {reach, reach};
+    vfr_narrow_gaps(&surroundings, axis, &gaps);
+    vfr_surroundings_free(&surroundings);
+    return gaps;
+}
+
+static void no_triangle_within_reach_is_passed_over(void **state) {
+    (void)state;
+    Random random = {.seed = 2};
+    int found = 0;
+    for (int turn = 0; turn < 300; turn++) {
+        VfrTriangle triangles[30];
+        VfrAxis axis = {{random_between(&random, -1, 1), random_between(&random, -1, 1), -0.2}, 0.2, -0.3};
+        double reach = 0.3, least = reach;
+        for (size_t i = 0; i < VFR_COUNT_OF(triangles); i++) {
+            triangles[i] = random_triangle(&random, 1.2, 0.2);
+            VfrGaps alone = gaps_among(&triangles[i], 1, &axis, 9);
+            least = fmin(least, fmin(alone.overhead, alone.beside));
+        }
+        VfrGaps gaps = gaps_among(triangles, VFR_COUNT_OF(triangles), &axis, reach);
+        assert_true(fmin(gaps.overhead, gaps.beside) == least);
+        found += least < reach;
+    }
+    assert_share("axes with a triangle within reach", (uint64_t)found, 300, 0.3);
+}
+
 static void gaps_match_brute_force(void **state) {
     (void)state;
     Random random = {.seed = 1};
     const VfrAxis axis = {{0, 0, -0.5}, 0, -0.6};
     int pierced = 0, overhead = 0;
     for (int turn = 0; turn < 1000; turn++) {
-        VfrTriangle triangle = {.box = VFR_EMPTY_BOX};
-        for (int i = 0; i < 3; i++) {
-            for (int k = 0; k < 3; k++) triangle.corners[i][k] = random_between(&random, -1, 1);
-            vfr_box_include(&triangle.box, &VFR_POINT_BOX(triangle.corners[i]));
-        }
-        VfrSurroundings surroundings = {.triangles = {&triangle, 1, 1}, .near = {&(uint32_t){0}, 1, 1}};
-        VfrGaps gaps = {9, 9};
-        vfr_narrow_gaps(&surroundings, &axis, &gaps);
+        VfrTriangle triangle = random_triangle(&random, 0, 1);
+        VfrGaps gaps = gaps_among(&triangle, 1, &axis, 9);
         double gap = fmin(gaps.overhead, gaps.beside), sampled = sampled_gap(&triangle, &axis);
         if (isinf(sampled)) {
             assert_true(gap == 9);
@@ -119,6 +156,7 @@ static int close_tunnel(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(gaps_match_brute_force),
+        cmocka_unit_test(no_triangle_within_reach_is_passed_over),
         cmocka_unit_test(each_refused_allocation_is_an_error),
         cmocka_unit_test(memory_does_not_grow_with_the_route),
         cmocka_unit_test(margins_are_true_in_any_rounding_mode),
