@@ -100,6 +100,7 @@ static void free_machine(Machine *machine) {
 // Follows each cycle of the order, so that the features need no second array.
 static bool sort_features(VfrLayout *layout, const VfrAllocator *allocator) {
     VfrFeature *features = layout->features.items;
+    VfrBox *reaches = layout->reaches.items;
     uint32_t count = (uint32_t)layout->features.count;
     VfrSortEntry *order = vfr_allocate(allocator, 2 * (size_t)count, sizeof *order);
     if (!order) return false;
@@ -109,10 +110,11 @@ static bool sort_features(VfrLayout *layout, const VfrAllocator *allocator) {
     vfr_sort_by_key(order, order + count, count);
     for (uint32_t start = 0; start < count; start++) {
         VfrFeature first = features[start];
+        VfrBox first_reach = reaches[start];
         uint32_t to = start;
         for (uint32_t from; (from = order[to].item) != start && from != to; to = from)
-            features[to] = features[from], order[to].item = to;
-        features[to] = first, order[to].item = to;
+            features[to] = features[from], reaches[to] = reaches[from], order[to].item = to;
+        features[to] = first, reaches[to] = first_reach, order[to].item = to;
     }
     vfr_free(allocator, order);
     return true;

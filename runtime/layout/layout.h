@@ -69,7 +69,7 @@ typedef struct {
     VfrSite site;                   // of the `world` declaration
     VFR_ARRAY(VfrFeature) features; // by stage, then by id
     VFR_ARRAY(VfrScalar) uniforms;
-    VFR_ARRAY(VfrBox) reaches;        // by serial number: unproven guesses at the features' extents
+    VFR_ARRAY(VfrBox) reaches;        // for each feature, an unproven guess at its extent
     VFR_ARRAY(VfrMaterial) materials; // the first is plain rock
     uint8_t rock;                     // the host rock's material
     VFR_ARRAY(VfrMarker) markers;     // by position, then by id

@@ -1,15 +1,17 @@
 // The cheapest ways through a graph, from several sources to one target, by Dijkstra's method. A node is
 // a point, and ties go to the earlier link.
+#include "runtime/base/hash.h"
 #include "runtime/layout/machine.h"
-
-#include <stdlib.h>
 
 enum { NONE = UINT32_MAX };
 
-// End 2k is where link k starts, and 2k + 1 where it finishes.
+// End 2k is where link k starts, and 2k + 1 where it finishes. A node is named by its first end.
 typedef struct {
     double point[3];
-    uint32_t end;
+    uint32_t node, next; // the next end at that node, or NONE
+    // The rest is of the node that it names.
+    uint32_t entered; // by this end, coming from the target
+    bool is_source;
 } End;
 
 typedef struct {
@@ -18,31 +20,28 @@ typedef struct {
 } Step;
 
 typedef struct {
-    double *costs;     // of each link
-    End *ends;         // sorted by point; a node is named by its first
-    uint32_t *node_of; // each end
-    uint32_t *entered; // each node, by this end
+    double *costs; // of each link
+    End *ends;
+    uint32_t *table; // of nodes by their points' hashes: 1 + each, or 0
     Step *heap;
     size_t end_count, heap_count;
 } Graph;
 
-static int compare_ends(const void *left, const void *right) {
-    const End *a = left, *b = right;
-    int order = compare_points(a->point, b->point);
-    return order ? order : (a->end > b->end) - (a->end < b->end);
+// The node's place in the table, or a free one. The table is never more than half full.
+static uint32_t *find_place(Machine *machine, const Graph *graph, const Word *words) {
+    double point[3];
+    uint64_t hash = 0;
+    for (int k = 0; k < 3; k++) hash = vfr_hash_mix(hash, (Word){point[k] = words[k].number + 0.0}.bits);
+    size_t size = 2 * graph->end_count + 1, place = (hash >> 32) * size >> 32;
+    for (; graph->table[place] && compare_points(graph->ends[graph->table[place] - 1].point, point);
+         spend(machine, 1))
+        place = place + 1 < size ? place + 1 : 0;
+    return &graph->table[place];
 }
 
-static uint32_t find_node(const Graph *graph, const double *point) {
-    size_t first = 0;
-    for (size_t end = graph->end_count; first < end;) {
-        size_t middle = (first + end) / 2;
-        if (compare_points(graph->ends[middle].point, point) < 0)
-            first = middle + 1;
-        else
-            end = middle;
-    }
-    return first < graph->end_count && !compare_points(graph->ends[first].point, point) ? (uint32_t)first
-                                                                                        : NONE;
+// NONE if no link ends there.
+static uint32_t find_node(Machine *machine, const Graph *graph, const Word *point) {
+    return *find_place(machine, graph, point) - 1;
 }
 
 static bool precedes(Step a, Step b) {
@@ -70,58 +69,63 @@ static Step heap_pop(Graph *graph) {
 
 // A link with a negative cost is closed.
 static void leave_node(Graph *graph, uint32_t node, double cost) {
-    for (size_t i = node; i < graph->end_count && graph->node_of[graph->ends[i].end] == node; i++) {
-        uint32_t end = graph->ends[i].end;
+    for (uint32_t end = node; end != NONE; end = graph->ends[end].next) {
         double price = graph->costs[end / 2];
         if (price >= 0) heap_push(graph, (Step){cost + price, end ^ 1});
     }
 }
 
-static void search(Graph *graph, uint32_t target) {
-    for (size_t i = 0; i < graph->end_count; i++) graph->entered[i] = NONE;
+// Stops when it has reached as many sources as there are.
+static void search(Graph *graph, uint32_t target, size_t sources) {
     if (target != NONE) leave_node(graph, target, 0);
-    while (graph->heap_count) {
+    while (graph->heap_count && sources) {
         Step step = heap_pop(graph);
-        uint32_t node = graph->node_of[step.end];
-        if (node == target || graph->entered[node] != NONE) continue;
-        graph->entered[node] = step.end;
+        uint32_t node = graph->ends[step.end].node;
+        if (node == target || graph->ends[node].entered != NONE) continue;
+        graph->ends[node].entered = step.end;
+        sources -= graph->ends[node].is_source;
         leave_node(graph, node, step.cost);
     }
 }
 
 // A link is a record that starts with two points and a cost.
 static bool read_links(Machine *machine, Graph *graph, const Word *links) {
-    for (uint32_t end = 0; end < graph->end_count; end++) {
-        const Word *link = vfr_machine_words(machine, links[end / 2], 7);
-        if (!link) return false;
-        memcpy(graph->ends[end].point, link + 3 * (end % 2), sizeof graph->ends[end].point);
-        graph->ends[end].end = end;
-        graph->costs[end / 2] = link[6].number;
-    }
-    qsort(graph->ends, graph->end_count, sizeof *graph->ends, compare_ends);
-    for (uint32_t i = 0, node = 0; i < graph->end_count; i++) {
-        if (compare_points(graph->ends[node].point, graph->ends[i].point)) node = i;
-        graph->node_of[graph->ends[i].end] = node;
+    for (uint32_t index = 0; index < graph->end_count; index++) {
+        const Word *link = vfr_machine_words(machine, links[index / 2], 7);
+        if (!link || (machine->fuel < 0 && !MACHINE_OUT_OF_FUEL(machine))) return false;
+        uint32_t *place = find_place(machine, graph, link + 3 * (index % 2));
+        if (!*place) *place = 1 + index;
+        End *end = &graph->ends[index], *first = &graph->ends[*place - 1];
+        *end = (End){.node = *place - 1, .next = end == first ? NONE : first->next, .entered = NONE};
+        if (end != first) first->next = index;
+        memcpy(end->point, link + 3 * (index % 2), sizeof end->point);
+        graph->costs[index / 2] = link[6].number;
     }
     return true;
 }
 
-static uint32_t node_at(const Graph *graph, const Word *words) {
-    double point[3];
-    memcpy(point, words, sizeof point);
-    return find_node(graph, point);
+// Returns how many different nodes they are.
+static size_t mark_sources(Machine *machine, Graph *graph, const Word *points, size_t count) {
+    size_t marked = 0;
+    for (size_t i = 0; i < count && machine->fuel >= 0; i++) {
+        uint32_t node = find_node(machine, graph, &points[3 * i]);
+        if (node == NONE) continue;
+        marked += !graph->ends[node].is_source;
+        graph->ends[node].is_source = true;
+    }
+    return marked;
 }
 
 // Counts a source on the links that it takes, and pushes each link's number when it is first taken. The flows
 // are on the stack from `flows`.
 static bool follow(Machine *machine, const Graph *graph, uint32_t source, size_t flows) {
-    for (uint32_t at = source; at != NONE && graph->entered[at] != NONE;) {
-        uint32_t end = graph->entered[at], link = end / 2;
+    for (uint32_t at = source; at != NONE && graph->ends[at].entered != NONE;) {
+        uint32_t end = graph->ends[at].entered, link = end / 2;
         spend(machine, 1);
         if (machine->fuel < 0) return MACHINE_OUT_OF_FUEL(machine);
         if (machine->stack.items[flows + link].number == 0 && !push_number(machine, link)) return false;
         machine->stack.items[flows + link].number += end % 2 ? -1 : 1;
-        at = graph->node_of[end ^ 1];
+        at = graph->ends[end ^ 1].node;
     }
     return true;
 }
@@ -138,17 +142,18 @@ bool vfr_machine_find_ways(Machine *machine, const Word *operands, Word *result)
     VfrArena scratch = {.allocator = *machine->allocator};
     Graph graph = {vfr_arena_allocate(&scratch, link_count, sizeof(double)),
                    vfr_arena_allocate(&scratch, count, sizeof(End)),
-                   vfr_arena_allocate(&scratch, count, sizeof(uint32_t)),
-                   vfr_arena_allocate(&scratch, count, sizeof(uint32_t)),
-                   vfr_arena_allocate(&scratch, count, sizeof(Step)),
-                   .end_count = count};
-    bool done = ((graph.costs && graph.ends && graph.node_of && graph.entered && graph.heap) ||
-                 VFR_FAIL_MEMORY(machine->error)) &&
-                read_links(machine, &graph, links);
-    if (done) search(&graph, node_at(&graph, &operands[2]));
+                   vfr_arena_allocate(&scratch, 2 * count + 1, sizeof(uint32_t)),
+                   vfr_arena_allocate(&scratch, count, sizeof(Step)), .end_count = count};
+    bool done =
+        ((graph.costs && graph.ends && graph.table && graph.heap) || VFR_FAIL_MEMORY(machine->error)) &&
+        read_links(machine, &graph, links);
+    if (done)
+        search(&graph, find_node(machine, &graph, &operands[2]),
+               mark_sources(machine, &graph, sources, source_count));
     for (size_t i = 0; done && i < link_count; i++) done = push_number(machine, 0);
     for (size_t i = 0; done && i < source_count; i++)
-        done = follow(machine, &graph, node_at(&graph, &sources[3 * i]), start);
+        done = (machine->fuel >= 0 || MACHINE_OUT_OF_FUEL(machine)) &&
+               follow(machine, &graph, find_node(machine, &graph, &sources[3 * i]), start);
     vfr_arena_free(&scratch);
     Word flows, taken;
     return done &&

@@ -1,9 +1,11 @@
-// Starts from the whole world and cuts away what the bounds prove empty: first by slabs, which is
-// quick and enough for a shape that is aligned with the axes, then by subdivision.
+// Starts from the whole world and cuts away what the bounds prove empty. All that lies beyond the compiler's
+// guess usually goes at once. Otherwise it goes by slabs, which is enough for a shape that is aligned with
+// the axes, and then by subdivision.
 #include "runtime/world/extent.h"
 
 enum {
     SLABS = 16,
+    TRIAL_DEPTH = 3, // slabs
     MAX_ROUNDS = 64,
     MAX_LIVE_BOXES = 1 << 15,
     FEW_LIVE_BOXES = 1 << 8,
@@ -115,38 +117,73 @@ static void look_past_limit(VfrSampler *sampler, const VfrFeature *feature, VfrB
             VFR_MAX(-VFR_WORLD_LIMIT, VFR_MIN(far.low[axis], VFR_WORLD_LIMIT));
 }
 
+// Faces 0 to 2 are the low ones.
+static double *face_of(VfrBox *box, int face) {
+    return face < 3 ? &box->low[face] : &box->high[face - 3];
+}
+
+// The part of a box that lies outside a plane, as seen from one of its faces.
+static VfrBox outside_of(VfrBox box, int face, double plane) {
+    *face_of(&box, (face + 3) % 6) = plane;
+    return box;
+}
+
+// The plane that is some sixteenths of the way in from a face.
+static double plane_within(const VfrBox *box, int face, int sixteenths) {
+    return slab_plane(box, face % 3, face < 3 ? sixteenths : SLABS - sixteenths);
+}
+
+// With a little to spare for rounding. A side that is not within the world is at its limit.
+static VfrBox widen_guess(VfrBox guess) {
+    for (int k = 0; k < 3; k++) {
+        double size = fabs(guess.high[k] - guess.low[k]),
+               margin = 1e-3 + (size < VFR_WORLD_LIMIT ? size / 1024 : 0);
+        double low = guess.low[k] - margin, high = guess.high[k] + margin;
+        guess.low[k] = fabs(low) < VFR_WORLD_LIMIT ? low : -VFR_WORLD_LIMIT;
+        guess.high[k] = fabs(high) < VFR_WORLD_LIMIT ? high : VFR_WORLD_LIMIT;
+    }
+    return guess;
+}
+
+// Looks for how far each face of a proven box can move in, knowing whether it can go as far as TRIAL_DEPTH.
+static void trim(VfrSampler *sampler, const VfrFeature *feature, const uint8_t trials[6], VfrBox *extent) {
+    VfrBox box = *extent, slabs[12];
+    uint8_t verdicts[12];
+    double planes[12];
+    for (int face = 0; face < 6; face++)
+        if (trials[face] == VFR_OUTSIDE) *face_of(extent, face) = plane_within(&box, face, TRIAL_DEPTH);
+    for (int i = 0; i < 12; i++) {
+        planes[i] = plane_within(&box, i % 6, (trials[i % 6] == VFR_OUTSIDE ? TRIAL_DEPTH : 0) + 1 + i / 6);
+        slabs[i] = outside_of(*extent, i % 6, planes[i]);
+    }
+    vfr_judge_boxes(sampler, feature, every_width, slabs, 12, verdicts);
+    for (int i = 0; i < 12; i++)
+        if (verdicts[i] == VFR_OUTSIDE) *face_of(extent, i % 6) = planes[i];
+}
+
 // Cuts the world back to each side of the guess beyond which the bounds prove that there is nothing. Returns
-// whether they do so for all six.
-static bool try_guess(VfrSampler *sampler, const VfrFeature *feature, const VfrBox *guess, VfrBox *extent) {
-    VfrBox beyond[6], box = *guess;
-    uint8_t verdicts[6];
-    bool has_side = false;
-    for (int k = 0; k < 3; k++) {
-        double size = box.high[k] - box.low[k],
-               margin = 1e-3 + (size < VFR_WORLD_LIMIT ? fabs(size) / 1024 : 0);
-        box.low[k] = fabs(box.low[k] -= margin) < VFR_WORLD_LIMIT ? box.low[k] : -VFR_WORLD_LIMIT;
-        box.high[k] = fabs(box.high[k] += margin) < VFR_WORLD_LIMIT ? box.high[k] : VFR_WORLD_LIMIT;
-        beyond[k] = beyond[3 + k] = VFR_WHOLE_WORLD;
-        has_side |= (beyond[k].high[k] = box.low[k]) > -VFR_WORLD_LIMIT;
-        has_side |= (beyond[3 + k].low[k] = box.high[k]) < VFR_WORLD_LIMIT;
+// whether they do so for all six. Each of the two calls fills one vector of the widest kind.
+static bool try_guess(VfrSampler *sampler, const VfrFeature *feature, VfrBox guess, VfrBox *extent) {
+    VfrBox slabs[12];
+    uint8_t verdicts[12];
+    if (vfr_box_holds(&guess, &VFR_WHOLE_WORLD) || vfr_box_is_empty(&guess)) return false;
+    for (int face = 0; face < 6; face++) {
+        slabs[face] = outside_of(VFR_WHOLE_WORLD, face, *face_of(&guess, face));
+        slabs[6 + face] = outside_of(guess, face, plane_within(&guess, face, TRIAL_DEPTH));
     }
-    if (!has_side) return false;
-    vfr_judge_boxes(sampler, feature, every_width, beyond, 6, verdicts);
-    for (int k = 0; k < 3; k++) {
-        if (verdicts[k] == VFR_OUTSIDE) extent->low[k] = box.low[k];
-        if (verdicts[3 + k] == VFR_OUTSIDE) extent->high[k] = box.high[k];
-    }
-    if (vfr_box_is_empty(extent)) return *extent = VFR_EMPTY_BOX, true;
-    return !vfr_reaches_world_limit(extent);
+    vfr_judge_boxes(sampler, feature, every_width, slabs, 12, verdicts);
+    for (int face = 0; face < 6; face++)
+        if (verdicts[face] == VFR_OUTSIDE) *face_of(extent, face) = *face_of(&guess, face);
+    if (vfr_reaches_world_limit(extent)) return false;
+    trim(sampler, feature, verdicts + 6, extent);
+    return true;
 }
 
 bool vfr_find_extent(VfrSampler *sampler, const VfrFeature *feature, VfrBox *extent) {
+    VfrBox guess = widen_guess(*extent);
     *extent = VFR_WHOLE_WORLD;
     if (feature->role == VFR_TINT) return true; // its value counts, and not its sign
-    if (!try_guess(sampler, feature, &sampler->world->layout.reaches.items[feature->serial], extent))
-        shave_fully(sampler, feature, extent);
-    else if (!vfr_box_is_empty(extent))
-        shave(sampler, feature, extent);
+    if (!try_guess(sampler, feature, guess, extent)) shave_fully(sampler, feature, extent);
     if (feature->role == VFR_SOLID && vfr_box_is_empty(extent)) look_past_limit(sampler, feature, extent);
     if (vfr_box_longest_side(extent) > SMALL_SIDE_IN_CELLS * sampler->world->layout.cell &&
         !subdivide(sampler, feature, extent))

@@ -4,8 +4,9 @@
 
 #include "runtime/world/sampler.h"
 
-// Finds a box outside which the feature is absent at every filter width. It is empty if the
-// feature is, and reaches VFR_WORLD_LIMIT where no end can be proven. False if memory runs out.
+// Replaces a guess, which may be anything, with a box outside which the feature is absent at every filter
+// width. It is empty if the feature is, and reaches VFR_WORLD_LIMIT where no end can be proven. False if
+// memory runs out.
 bool vfr_find_extent(VfrSampler *sampler, const VfrFeature *feature, VfrBox *extent);
 
 #endif

@@ -9,13 +9,15 @@
 typedef VFR_ARRAY(uint32_t) VfrIndexList;
 
 typedef struct {
-    VfrBox *boxes;   // level by level, from the items up to the root
-    uint32_t *items; // the original number of each box of the first level
-    size_t level_start[16];
-    int level_count;
+    const VfrBox *boxes;
+    struct VfrIndexNode *nodes; // level by level, from those that hold the items up to the root
+    uint32_t *items;            // the numbers of the boxes, in the tree's order
+    uint32_t level_start[12];
+    uint32_t level_count;
 } VfrIndex;
 
-// Empty boxes are left out. False if memory runs out.
+// The index refers to the boxes, whose coordinates are finite unless they are empty. Those are left out.
+// False if memory runs out.
 bool vfr_index_build(VfrIndex *index, const VfrBox *boxes, size_t count, VfrArena *arena);
 
 // Replaces `found` with the numbers of the boxes that touch `box`, in no stated order.

@@ -29,7 +29,7 @@ typedef struct {
     VfrBox *extents; // for each feature, a box outside which it is proven absent
     VfrIndex index;  // of the extents
     VfrAllocator allocator;
-    VfrArena arena;
+    VfrArena arena; // of the index
 } VfrWorld;
 
 // Returns NULL and sets `error` on failure.
