@@ -49,6 +49,7 @@ typedef struct {
     Arena *arena;
     LIST(GraphNode) nodes;
     Table table;
+    LIST(Ref) extras; // for a kernel's prologue to give after the uniforms
 } Graph;
 
 void graph_start(Graph *graph, Arena *arena);

@@ -43,7 +43,8 @@ typedef struct {
     LIST(Callee) callees;
     LIST(const char *) texts;
     LIST(VfrBlame) blames;
-    LIST(VfrProgram) programs, reaches;
+    LIST(VfrProgram) programs;
+    LIST(VfrReach) reaches;
     LIST(VfrKernel) kernels;
     VfrDeclaredParameter *parameters;
     Table text_indices, callee_indices, sizes, offsets, shapes, intrinsics;

@@ -5,7 +5,6 @@
 #include "compiler/derive/derive.h"
 #include "compiler/graph/build.h"
 #include "compiler/graph/reach.h"
-#include "compiler/graph/schedule.h"
 #include "compiler/lower/numbers.h"
 
 enum { MAX_STEPS = 1000000, MAX_NODES = 30000, MAX_DEPTH = 2000 };
@@ -339,16 +338,16 @@ bool lower_shape(Session *session, const Type *shapes, Span use, LoweredShape *l
     VfrKernel *kernel = &lowered->kernel;
     *kernel = (VfrKernel){type_member(shapes, 0)->function->definition->name,
                           .argument_count = (uint32_t)lowering.arguments.count};
+    Ref corners[COUNT_OF(lowered->reach.corners)];
+    if (done) guess_reach(&lowering.graph, value, corners);
+    for (size_t k = 0; done && k < COUNT_OF(corners); k++) APPEND(&scratch, lowering.graph.extras, corners[k]);
     if (done && !derive_thin_kernel(&lowering.graph, value, is_thin ? skin : NULL, kernel))
         too_complex(&lowering);
     keep_program(&session->arena, &kernel->prologue);
     for (int e = 0; e < VFR_EVALUATOR_COUNT; e++) keep_program(&session->arena, &kernel->evaluators[e]);
     if (!lowering.failed) {
-        Ref corners[6];
-        guess_reach(&lowering.graph, value, corners);
-        lowered->reach = schedule_scalar(&lowering.graph, corners, COUNT_OF(corners));
-        keep_program(&session->arena, &lowered->reach);
-        if (lowered->reach.length > VFR_MAX_PROGRAM_LENGTH) too_complex(&lowering);
+        kernel->prologue.output_count -= COUNT_OF(corners);
+        memcpy(&lowered->reach, kernel->prologue.outputs + kernel->prologue.output_count, sizeof lowered->reach);
     }
     lowered->arguments = lowering.arguments.items;
     arena_free(&scratch);

@@ -3,7 +3,7 @@
 #define VFR_COMPILER_LOWER_SHAPE_H
 
 #include "lang/check/typed.h"
-#include "runtime/ir/program.h"
+#include "runtime/format/module.h"
 
 // Where the layout finds one of a kernel's arguments: a member of a member ... of the shape that is
 // being placed, or of a global.
@@ -15,7 +15,7 @@ typedef struct ValuePath {
 
 typedef struct {
     VfrKernel kernel;
-    VfrProgram reach; // from its arguments to the corners of a guess at its extent
+    VfrReach reach;
     const ValuePath *const *arguments;
 } LoweredShape;
 

@@ -104,7 +104,7 @@ Bytes module_write(const VfrModule *module, Arena *arena) {
         write_number(writer, kernel->argument_count);
         write_program(writer, &kernel->prologue);
         for (int e = 0; e < VFR_EVALUATOR_COUNT; e++) write_program(writer, &kernel->evaluators[e]);
-        write_program(writer, &module->reaches[i]);
+        for (int k = 0; k < VFR_REACH_SIZE; k++) write_number(writer, module->reaches[i].corners[k]);
     }
     write_layout(writer, module);
     XXH64_canonical_t checksum;

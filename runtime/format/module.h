@@ -36,10 +36,12 @@ typedef struct {
     double usual[3];      // that default, in those units
 } VfrDeclaredParameter;
 
-// How a kernel's instances are set up, with one instance in each lane and its arguments as the inputs.
+enum { VFR_REACH_SIZE = 6 };
+
+// The instructions of a kernel's prologue that give a guess at an instance's extent, low corner first.
 typedef struct {
-    VfrRoutine prologue, reach;
-} VfrSetUp;
+    uint32_t corners[VFR_REACH_SIZE];
+} VfrReach;
 
 typedef struct {
     const char *name;
@@ -53,13 +55,13 @@ typedef struct {
     VfrBlame *blames;
     VfrProgram *programs; // from wide numbers to one wide number
     VfrKernel *kernels;
-    VfrProgram *reaches; // for each kernel, from its arguments to the corners of a guess at its extent
+    VfrReach *reaches; // one for each kernel
     uint32_t text_count, file_count, site_count, constant_count, parameter_count, register_count;
     uint32_t code_length, function_count, blame_count, program_count, kernel_count;
 
     // What every world of the module needs is prepared once, when it is read.
     VfrRoutine *routines; // VFR_EVALUATOR_COUNT for each kernel
-    VfrSetUp *set_ups;    // one for each kernel
+    VfrRoutine *prologues; // with an instance in each lane, and its reach after its uniforms
     size_t scratch_size;  // for any of the routines
     VfrParameter *settable;
     uint32_t settable_count;

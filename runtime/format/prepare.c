@@ -1,11 +1,11 @@
 // Derives from a verified module what all its worlds share.
 #include "runtime/format/module.h"
 
-// Makes a scalar program's arguments inputs, so that only its constants are the same in every lane.
-static bool prepare_for_lanes(VfrRoutine *routine, const VfrProgram *scalar, VfrArena *arena) {
+// Makes a prologue's arguments inputs, so that only its constants are the same in every lane.
+static bool prepare_prologue(VfrRoutine *routine, const VfrProgram *scalar, VfrReach reach, VfrArena *arena) {
     VfrProgram *program = vfr_arena_allocate(arena, 1, sizeof *program);
     VfrInstruction *code = vfr_arena_allocate(arena, scalar->length, sizeof *code);
-    uint32_t *outputs = vfr_arena_allocate(arena, scalar->output_count, sizeof *outputs);
+    uint32_t *outputs = vfr_arena_allocate(arena, scalar->output_count + VFR_REACH_SIZE, sizeof *outputs);
     uint32_t *places =
         program && code && outputs ? vfr_allocate(&arena->allocator, scalar->length, sizeof *places) : NULL;
     if (!places) return false;
@@ -22,6 +22,7 @@ static bool prepare_for_lanes(VfrRoutine *routine, const VfrProgram *scalar, Vfr
         }
     }
     for (uint32_t i = 0; i < scalar->output_count; i++) outputs[i] = places[scalar->outputs[i]];
+    for (int k = 0; k < VFR_REACH_SIZE; k++) outputs[program->output_count++] = places[reach.corners[k]];
     vfr_free(&arena->allocator, places);
     return vfr_routine_prepare(routine, program, arena);
 }
@@ -33,9 +34,7 @@ static bool prepare_kernel(VfrModule *module, uint32_t index) {
         if (!vfr_routine_prepare(routine, &kernel->evaluators[e], &module->arena)) return false;
         module->scratch_size = VFR_MAX(module->scratch_size, vfr_routine_scratch_size(routine));
     }
-    VfrSetUp *set_up = &module->set_ups[index];
-    return prepare_for_lanes(&set_up->prologue, &kernel->prologue, &module->arena) &&
-           prepare_for_lanes(&set_up->reach, &module->reaches[index], &module->arena);
+    return prepare_prologue(&module->prologues[index], &kernel->prologue, module->reaches[index], &module->arena);
 }
 
 double vfr_parameter_scale(const VfrDeclaredParameter *parameter) {
@@ -63,8 +62,8 @@ bool vfr_module_prepare(VfrModule *module) {
     VfrArena *arena = &module->arena;
     module->routines =
         vfr_arena_allocate(arena, (size_t)module->kernel_count * VFR_EVALUATOR_COUNT, sizeof(VfrRoutine));
-    module->set_ups = vfr_arena_allocate(arena, module->kernel_count, sizeof(VfrSetUp));
-    bool done = module->routines && module->set_ups;
+    module->prologues = vfr_arena_allocate(arena, module->kernel_count, sizeof(VfrRoutine));
+    bool done = module->routines && module->prologues;
     for (uint32_t i = 0; done && i < module->kernel_count; i++) done = prepare_kernel(module, i);
     return done && list_settable(module);
 }

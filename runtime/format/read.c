@@ -79,19 +79,25 @@ static VfrProgram read_program(Reader *reader) {
     return program;
 }
 
-static VfrProgram read_scalar_program(Reader *reader, uint32_t argument_count, uint32_t output_count) {
-    VfrProgram program = read_program(reader);
-    if (!reader->failed) reader->failed = !vfr_scalar_program_verify(&program, argument_count, reader->error);
-    expect(reader, program.output_count == output_count, "program");
-    for (uint32_t i = 0; i < output_count && !reader->failed; i++)
-        expect(reader, program.code[program.outputs[i]].type == VFR_WIDE, "program");
-    return program;
+static VfrReach read_reach(Reader *reader, const VfrProgram *prologue) {
+    VfrReach reach;
+    for (int k = 0; k < VFR_REACH_SIZE; k++) {
+        reach.corners[k] = read_below(reader, prologue->length, "reach");
+        expect(reader, reader->failed || prologue->code[reach.corners[k]].type == VFR_WIDE, "reach");
+    }
+    return reach;
 }
 
 static void read_programs(Reader *reader, VfrModule *module) {
     module->programs = read_array(reader, &module->program_count, sizeof *module->programs);
-    for (uint32_t i = 0; i < module->program_count && !reader->failed; i++)
-        module->programs[i] = read_scalar_program(reader, VFR_MAX_PROGRAM_ARGUMENTS, 1);
+    for (uint32_t i = 0; i < module->program_count && !reader->failed; i++) {
+        VfrProgram program = module->programs[i] = read_program(reader);
+        if (reader->failed) return;
+        reader->failed = !vfr_scalar_program_verify(&program, VFR_MAX_PROGRAM_ARGUMENTS, reader->error);
+        if (reader->failed) return;
+        expect(reader, program.output_count == 1 && program.code[program.outputs[0]].type == VFR_WIDE,
+               "program");
+    }
     module->kernels = read_array(reader, &module->kernel_count, sizeof *module->kernels);
     module->reaches = allocate(reader, module->kernel_count, sizeof *module->reaches);
     for (uint32_t i = 0; i < module->kernel_count && !reader->failed; i++) {
@@ -101,7 +107,7 @@ static void read_programs(Reader *reader, VfrModule *module) {
         kernel->prologue = read_program(reader);
         for (int e = 0; e < VFR_EVALUATOR_COUNT; e++) kernel->evaluators[e] = read_program(reader);
         if (!reader->failed) reader->failed = !vfr_kernel_verify(kernel, reader->error);
-        module->reaches[i] = read_scalar_program(reader, kernel->argument_count, 6);
+        module->reaches[i] = read_reach(reader, &kernel->prologue);
     }
 }
 

@@ -56,8 +56,15 @@ static bool reads_nan(const VfrProgram *point, void *const *columns, size_t coun
     return found;
 }
 
-static void store_uniforms(VfrLayout *layout, const VfrProgram *prologue, const Batch *batch) {
+static void store_outputs(VfrLayout *layout, const VfrProgram *prologue, const Batch *batch) {
     VfrScalar *rows[LANES];
+    for (int k = 0; k < VFR_REACH_SIZE; k++) {
+        const double *column = batch->outputs[prologue->output_count + k];
+        for (uint32_t lane = 0; lane < batch->count; lane++) {
+            VfrBox *reach = &layout->reaches.items[batch->features[lane]];
+            (k < 3 ? reach->low : reach->high)[k % 3] = column[lane];
+        }
+    }
     for (uint32_t lane = 0; lane < batch->count; lane++)
         rows[lane] = layout->uniforms.items + layout->features.items[batch->features[lane]].first_uniform;
     for (uint32_t i = 0; i < prologue->output_count; i++) {
@@ -79,32 +86,22 @@ static bool run_batch(Machine *machine, uint32_t index) {
     VfrLayout *layout = machine->layout;
     Batch *batch = &machine->batches[index];
     const VfrKernel *kernel = &machine->module->kernels[index];
-    const VfrSetUp *set_up = &machine->module->set_ups[index];
+    const VfrRoutine *routine = &machine->module->prologues[index];
     const VfrProgram *prologue = &kernel->prologue, *point = &kernel->evaluators[VFR_POINT];
-    size_t columns = (size_t)prologue->output_count * LANES,
-           lanes = (batch->count + VFR_MAX_LANES - 1) / VFR_MAX_LANES * VFR_MAX_LANES;
-    size_t bytes =
-        VFR_MAX(vfr_routine_scratch_size(&set_up->prologue), vfr_routine_scratch_size(&set_up->reach));
-    if (!VFR_RESERVE(machine->allocator, machine->scratch,
-                     VFR_MAX(columns + bytes / sizeof(VfrScalar), point->length + 1)))
+    size_t outputs = routine->program->output_count;
+    size_t room = outputs * LANES + vfr_routine_scratch_size(routine) / sizeof(VfrScalar);
+    if (!VFR_RESERVE(machine->allocator, machine->scratch, VFR_MAX(room, point->length + 1)))
         return VFR_FAIL_MEMORY(machine->error);
-    for (uint32_t i = 0; i < prologue->output_count; i++)
-        batch->outputs[i] = machine->scratch.items + i * LANES;
-
-    Column corners[6];
+    for (size_t i = 0; i < outputs; i++) batch->outputs[i] = machine->scratch.items + i * LANES;
     VfrInterpret *interpret = VFR_PICK_VARIANT(vfr_interpret, vfr_instruction_set(0));
-    VfrScalar *scratch = machine->scratch.items + columns;
-    interpret(&set_up->prologue, scratch, NULL, NULL, batch->inputs, batch->outputs, lanes);
-    interpret(&set_up->reach, scratch, NULL, NULL, batch->inputs,
-              (void *[]){corners[0], corners[1], corners[2], corners[3], corners[4], corners[5]}, lanes);
-    store_uniforms(layout, prologue, batch);
+    interpret(routine, machine->scratch.items + outputs * LANES, NULL, NULL, batch->inputs, batch->outputs,
+              (batch->count + VFR_MAX_LANES - 1) & -(size_t)VFR_MAX_LANES);
+    store_outputs(layout, prologue, batch);
 
     bool is_suspect = reads_nan(point, batch->outputs, batch->count);
-    for (uint32_t lane = 0; lane < batch->count; lane++) {
+    for (uint32_t lane = 0; is_suspect && lane < batch->count; lane++) {
         uint32_t serial = batch->features[lane];
-        VfrBox *reach = &layout->reaches.items[serial];
-        for (int k = 0; k < 3; k++) reach->low[k] = corners[k][lane], reach->high[k] = corners[3 + k][lane];
-        if (is_suspect && (!machine->nowhere_a_number || serial < machine->nowhere_a_number) &&
+        if ((!machine->nowhere_a_number || serial < machine->nowhere_a_number) &&
             is_nowhere_a_number(machine, point,
                                 layout->uniforms.items + layout->features.items[serial].first_uniform))
             machine->nowhere_a_number = serial + 1;
@@ -143,7 +140,7 @@ static Batch *batch_for(Machine *machine, uint32_t index) {
                NULL;
     batch->inputs = (const double **)vfr_arena_allocate(arena, kernel->argument_count, sizeof *batch->inputs);
     batch->outputs =
-        (void **)vfr_arena_allocate(arena, kernel->prologue.output_count, sizeof *batch->outputs);
+        (void **)vfr_arena_allocate(arena, kernel->prologue.output_count + VFR_REACH_SIZE, sizeof *batch->outputs);
     batch->arguments = vfr_arena_allocate(arena, kernel->argument_count, sizeof(Column));
     if (!batch->inputs || !batch->outputs || !batch->arguments)
         return (void)VFR_FAIL_MEMORY(machine->error), NULL;
@@ -204,7 +201,7 @@ bool vfr_machine_place(Machine *machine, const VfrLayoutInstruction *instruction
     layout->uniforms.count += kernel->prologue.output_count;
     layout->reaches.count++;
     machine->fuel += FUEL_FOR_STEP * STEPS_FOR_SHAPE;
-    spend(machine, (kernel->prologue.length + module->reaches[feature.kernel].length) / 16);
+    spend(machine, kernel->prologue.length / 16);
 
     const uint32_t *arguments = instruction->end - kernel->argument_count;
     for (uint32_t i = 0; i < kernel->argument_count; i++)

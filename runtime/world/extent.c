@@ -14,6 +14,29 @@ enum {
 
 static const double every_width[2] = {0, VFR_WORLD_LIMIT};
 
+// Parts of boxes, each cut down along one axis, laid out as the bounds evaluator takes them.
+typedef struct {
+    double faces[6][3 * SLABS]; // the low ones first
+    float least[3 * SLABS], most[3 * SLABS];
+} Slabs;
+
+static void fill_slabs(Slabs *slabs, int first, int count, const VfrBox *box) {
+    for (int k = 0; k < 3; k++) {
+        double low = box->low[k], high = box->high[k];
+        for (int i = first; i < first + count; i++) slabs->faces[k][i] = low, slabs->faces[3 + k][i] = high;
+    }
+}
+
+static void bound_slabs(VfrSampler *sampler, const VfrFeature *feature, Slabs *slabs, size_t count) {
+    const double *inputs[6];
+    for (int face = 0; face < 6; face++) inputs[face] = slabs->faces[face];
+    vfr_evaluate(sampler, feature, VFR_BOUNDS, every_width, inputs, (void *[]){slabs->least, slabs->most}, count);
+}
+
+static bool is_clear(const Slabs *slabs, int index) {
+    return slabs->least[index] >= 0;
+}
+
 static double slab_plane(const VfrBox *box, int axis, int index) {
     return index == SLABS ? box->high[axis]
                           : box->low[axis] + (box->high[axis] - box->low[axis]) / SLABS * index;
@@ -21,23 +44,21 @@ static double slab_plane(const VfrBox *box, int axis, int index) {
 
 // Returns whether another round is worth its cost.
 static bool shave(VfrSampler *sampler, const VfrFeature *feature, VfrBox *box) {
-    VfrBox slabs[3 * SLABS];
-    uint8_t verdicts[3 * SLABS];
-    for (int i = 0; i < 3 * SLABS; i++) {
-        int axis = i / SLABS;
-        slabs[i] = *box;
-        slabs[i].low[axis] = slab_plane(box, axis, i % SLABS);
-        slabs[i].high[axis] = slab_plane(box, axis, i % SLABS + 1);
+    Slabs slabs;
+    fill_slabs(&slabs, 0, 3 * SLABS, box);
+    for (int axis = 0; axis < 3; axis++) {
+        double *lows = slabs.faces[axis] + axis * SLABS, *highs = slabs.faces[3 + axis] + axis * SLABS;
+        for (int i = 1; i < SLABS; i++) lows[i] = highs[i - 1] = slab_plane(box, axis, i);
     }
-    vfr_judge_boxes(sampler, feature, every_width, slabs, VFR_COUNT_OF(slabs), verdicts);
+    bound_slabs(sampler, feature, &slabs, 3 * SLABS);
     bool shrank = false;
     for (int axis = 0; axis < 3; axis++) {
         int first = axis * SLABS, last = first + SLABS - 1;
-        while (first <= last && verdicts[first] == VFR_OUTSIDE) first++;
+        while (first <= last && is_clear(&slabs, first)) first++;
         if (first > last) return *box = VFR_EMPTY_BOX, false;
-        while (verdicts[last] == VFR_OUTSIDE) last--;
-        box->low[axis] = slabs[first].low[axis];
-        box->high[axis] = slabs[last].high[axis];
+        while (is_clear(&slabs, last)) last--;
+        box->low[axis] = slabs.faces[axis][first];
+        box->high[axis] = slabs.faces[3 + axis][last];
         shrank |=
             last - first < SLABS * 3 / 4 && box->high[axis] - box->low[axis] > sampler->world->layout.cell;
     }
@@ -117,22 +138,6 @@ static void look_past_limit(VfrSampler *sampler, const VfrFeature *feature, VfrB
             VFR_MAX(-VFR_WORLD_LIMIT, VFR_MIN(far.low[axis], VFR_WORLD_LIMIT));
 }
 
-// Faces 0 to 2 are the low ones.
-static double *face_of(VfrBox *box, int face) {
-    return face < 3 ? &box->low[face] : &box->high[face - 3];
-}
-
-// The part of a box that lies outside a plane, as seen from one of its faces.
-static VfrBox outside_of(VfrBox box, int face, double plane) {
-    *face_of(&box, (face + 3) % 6) = plane;
-    return box;
-}
-
-// The plane that is some sixteenths of the way in from a face.
-static double plane_within(const VfrBox *box, int face, int sixteenths) {
-    return slab_plane(box, face % 3, face < 3 ? sixteenths : SLABS - sixteenths);
-}
-
 // With a little to spare for rounding. A side that is not within the world is at its limit.
 static VfrBox widen_guess(VfrBox guess) {
     for (int k = 0; k < 3; k++) {
@@ -145,37 +150,51 @@ static VfrBox widen_guess(VfrBox guess) {
     return guess;
 }
 
-// Looks for how far each face of a proven box can move in, knowing whether it can go as far as TRIAL_DEPTH.
-static void trim(VfrSampler *sampler, const VfrFeature *feature, const uint8_t trials[6], VfrBox *extent) {
-    VfrBox box = *extent, slabs[12];
-    uint8_t verdicts[12];
-    double planes[12];
-    for (int face = 0; face < 6; face++)
-        if (trials[face] == VFR_OUTSIDE) *face_of(extent, face) = plane_within(&box, face, TRIAL_DEPTH);
-    for (int i = 0; i < 12; i++) {
-        planes[i] = plane_within(&box, i % 6, (trials[i % 6] == VFR_OUTSIDE ? TRIAL_DEPTH : 0) + 1 + i / 6);
-        slabs[i] = outside_of(*extent, i % 6, planes[i]);
+// Moves each face of a proven box in as far as two more tries allow, given whether it can go TRIAL_DEPTH in.
+static void trim(VfrSampler *sampler, const VfrFeature *feature, const float trials[6], VfrBox *extent) {
+    Slabs slabs;
+    double steps[3];
+    for (int k = 0; k < 3; k++) {
+        steps[k] = (extent->high[k] - extent->low[k]) / SLABS;
+        extent->low[k] += steps[k] * (TRIAL_DEPTH * (trials[k] >= 0));
+        extent->high[k] -= steps[k] * (TRIAL_DEPTH * (trials[3 + k] >= 0));
     }
-    vfr_judge_boxes(sampler, feature, every_width, slabs, 12, verdicts);
-    for (int i = 0; i < 12; i++)
-        if (verdicts[i] == VFR_OUTSIDE) *face_of(extent, i % 6) = planes[i];
+    fill_slabs(&slabs, 0, VFR_MAX_LANES, extent);
+    for (int k = 0; k < 3; k++) {
+        for (int depth = 1; depth <= 2; depth++) {
+            slabs.faces[3 + k][4 * k + depth - 1] = extent->low[k] + steps[k] * depth;
+            slabs.faces[k][4 * k + depth + 1] = extent->high[k] - steps[k] * depth;
+        }
+    }
+    bound_slabs(sampler, feature, &slabs, VFR_MAX_LANES);
+    for (int k = 0; k < 3; k++) {
+        extent->low[k] += steps[k] * (is_clear(&slabs, 4 * k + 1) ? 2 : is_clear(&slabs, 4 * k));
+        extent->high[k] -= steps[k] * (is_clear(&slabs, 4 * k + 3) ? 2 : is_clear(&slabs, 4 * k + 2));
+    }
 }
 
 // Cuts the world back to each side of the guess beyond which the bounds prove that there is nothing. Returns
-// whether they do so for all six. Each of the two calls fills one vector of the widest kind.
-static bool try_guess(VfrSampler *sampler, const VfrFeature *feature, VfrBox guess, VfrBox *extent) {
-    VfrBox slabs[12];
-    uint8_t verdicts[12];
-    if (vfr_box_holds(&guess, &VFR_WHOLE_WORLD) || vfr_box_is_empty(&guess)) return false;
-    for (int face = 0; face < 6; face++) {
-        slabs[face] = outside_of(VFR_WHOLE_WORLD, face, *face_of(&guess, face));
-        slabs[6 + face] = outside_of(guess, face, plane_within(&guess, face, TRIAL_DEPTH));
+// whether they do so for all six. The same vector of slabs has room for the first try at trimming.
+static bool try_guess(VfrSampler *sampler, const VfrFeature *feature, const VfrBox *guess, VfrBox *extent) {
+    enum { TRIALS = VFR_MAX_LANES / 2 };
+    Slabs slabs;
+    if (vfr_box_holds(guess, extent) || vfr_box_is_empty(guess)) return false;
+    fill_slabs(&slabs, 0, TRIALS, extent);
+    fill_slabs(&slabs, TRIALS, TRIALS, guess);
+    for (int k = 0; k < 3; k++) {
+        double depth = (guess->high[k] - guess->low[k]) / SLABS * TRIAL_DEPTH;
+        slabs.faces[3 + k][k] = guess->low[k];
+        slabs.faces[k][3 + k] = guess->high[k];
+        slabs.faces[3 + k][TRIALS + k] = guess->low[k] + depth;
+        slabs.faces[k][TRIALS + 3 + k] = guess->high[k] - depth;
     }
-    vfr_judge_boxes(sampler, feature, every_width, slabs, 12, verdicts);
-    for (int face = 0; face < 6; face++)
-        if (verdicts[face] == VFR_OUTSIDE) *face_of(extent, face) = *face_of(&guess, face);
+    bound_slabs(sampler, feature, &slabs, VFR_MAX_LANES);
+    for (int k = 0; k < 3; k++) {
+        if (is_clear(&slabs, k)) extent->low[k] = guess->low[k];
+        if (is_clear(&slabs, 3 + k)) extent->high[k] = guess->high[k];
+    }
     if (vfr_reaches_world_limit(extent)) return false;
-    trim(sampler, feature, verdicts + 6, extent);
+    trim(sampler, feature, slabs.least + TRIALS, extent);
     return true;
 }
 
@@ -183,7 +202,7 @@ bool vfr_find_extent(VfrSampler *sampler, const VfrFeature *feature, VfrBox *ext
     VfrBox guess = widen_guess(*extent);
     *extent = VFR_WHOLE_WORLD;
     if (feature->role == VFR_TINT) return true; // its value counts, and not its sign
-    if (!try_guess(sampler, feature, guess, extent)) shave_fully(sampler, feature, extent);
+    if (!try_guess(sampler, feature, &guess, extent)) shave_fully(sampler, feature, extent);
     if (feature->role == VFR_SOLID && vfr_box_is_empty(extent)) look_past_limit(sampler, feature, extent);
     if (vfr_box_longest_side(extent) > SMALL_SIDE_IN_CELLS * sampler->world->layout.cell &&
         !subdivide(sampler, feature, extent))
