@@ -69,6 +69,7 @@ void schedule_kernel(const Graph *graph, const Ref roots[VFR_EVALUATOR_COUNT][VF
         kernel->evaluators[e] = schedule(&scheduler, roots[e], vfr_signatures[e].output_count);
     }
     scheduler.indices = NULL;
-    for (size_t i = 0; i < graph->extras.count; i++) APPEND(graph->arena, scheduler.hoisted, graph->extras.items[i]);
+    for (size_t i = 0; i < graph->extras.count; i++)
+        APPEND(graph->arena, scheduler.hoisted, graph->extras.items[i]);
     kernel->prologue = schedule(&scheduler, scheduler.hoisted.items, scheduler.hoisted.count);
 }

@@ -51,8 +51,8 @@ static bool sweep(Assembler *assembler, Region *region) {
     bool is_needed = false;
     for (size_t i = region->steps.count; i--;) {
         Step *step = region->steps.items[i];
-        step->is_live =
-            step->has_effect || (step->op == VFR_LAYOUT_APPEND && is_live(assembler, step->operands[0]));
+        bool appends = step->op == VFR_LAYOUT_APPEND || step->op == VFR_LAYOUT_APPEND_ALL;
+        step->is_live = step->has_effect || (appends && is_live(assembler, step->operands[0]));
         for (int k = 0; k < 3; k++) step->is_live |= is_live(assembler, step->results[k]);
         for (int side = 1; side >= 0 && step->inner[side]; side--) {
             step->is_live |= sweep(assembler, step->inner[side]);
@@ -181,6 +181,10 @@ static void put_register(Assembler *assembler, Reg reg) {
 
 static void put_step(Assembler *assembler, const Step *step) {
     VfrLayoutShape shape = vfr_layout_shapes[step->op];
+    const Lifetime *lifetimes = assembler->lifetimes;
+    if (step->op == VFR_LAYOUT_MOVE &&
+        lifetimes[step->results[0]].number == lifetimes[step->operands[0]].number)
+        return;
     bool has_site = step->op > VFR_LAYOUT_LOAD || vfr_layout_can_fail(step->op);
     put(assembler, step->op | (has_site ? steps_site(assembler->steps, step->span) : 0) << VFR_SITE_SHIFT);
     for (int k = 0; k < shape.results; k++) put_register(assembler, step->results[k]);

@@ -49,6 +49,15 @@ static void take_turn(Builder *builder, const Expr *loop, Value *item, Reg index
         lower_expression(builder, loop->children[1], false);
 }
 
+static bool gives_its_item(const Expr *loop) {
+    return loop->children[1]->kind == EXPR_LOCAL && loop->children[1]->slot == loop->slot;
+}
+
+// Whether the items go into another list as they are.
+static bool copies(const Expr *loop, const Sink *sink) {
+    return sink->expr->kind == EXPR_FOR && (!loop || (loop->detail == LOOP_COLLECT && gives_its_item(loop)));
+}
+
 static void go_through(Builder *builder, const Expr *list, const Expr *loop, Sink *sink) {
     Steps *steps = &builder->steps;
     const Value *items = NULL;
@@ -62,11 +71,14 @@ static void go_through(Builder *builder, const Expr *list, const Expr *loop, Sin
         count = steps_compute(steps, VFR_LAYOUT_WHOLES, 0, (Reg[]){first, ends[1]->regs[0]}, 2);
     } else {
         items = lower_expression(builder, list, true);
-        bool is_short =
-            items->item_count <= 1 || (items->item_count == 2 && (!loop || !loop->children[1]->count));
-        for (uint32_t i = 0; is_short && i < items->item_count; i++)
-            take_turn(builder, loop, items->items[i], steps_constant(steps, i), sink);
-        if ((items->items && is_short) || list->type->kind != TYPE_LIST) return;
+        if (items->item_count == 1) take_turn(builder, loop, items->items[0], steps_constant(steps, 0), sink);
+        if (items->item_count == 1 || list->type->kind != TYPE_LIST) return;
+        if (copies(loop, sink)) {
+            point_at(builder, sink->expr);
+            steps_add(steps, (Step){VFR_LAYOUT_APPEND_ALL, .immediates = {width_of(list->type->item)}},
+                      (Reg[]){sink->totals[0], items->regs[0]}, 2);
+            return;
+        }
         count = value_length(builder, items);
     }
     point_at(builder, loop ? loop : list);
@@ -89,8 +101,11 @@ static Value *pour_side(Builder *builder, const Expr *list, void *sink) {
 
 static void pour(Builder *builder, const Expr *list, Sink *sink) {
     list = lower_statements(builder, list);
-    if (list->kind == EXPR_FOR)
-        go_through(builder, list->children[0], list, sink);
+    const Expr *parts = list->kind == EXPR_FOR ? list->children[0] : NULL;
+    if (parts && parts->kind == EXPR_LIST && list->detail == LOOP_CONCATENATE && gives_its_item(list))
+        for (uint32_t i = 0; i < parts->count; i++) pour(builder, parts->children[i], sink);
+    else if (parts)
+        go_through(builder, parts, list, sink);
     else if (list->kind == EXPR_IF)
         lower_branches(builder, list, pour_side, sink);
     else if (list->kind != EXPR_LIST)

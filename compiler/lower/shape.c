@@ -340,14 +340,16 @@ bool lower_shape(Session *session, const Type *shapes, Span use, LoweredShape *l
                           .argument_count = (uint32_t)lowering.arguments.count};
     Ref corners[COUNT_OF(lowered->reach.corners)];
     if (done) guess_reach(&lowering.graph, value, corners);
-    for (size_t k = 0; done && k < COUNT_OF(corners); k++) APPEND(&scratch, lowering.graph.extras, corners[k]);
+    for (size_t k = 0; done && k < COUNT_OF(corners); k++)
+        APPEND(&scratch, lowering.graph.extras, corners[k]);
     if (done && !derive_thin_kernel(&lowering.graph, value, is_thin ? skin : NULL, kernel))
         too_complex(&lowering);
     keep_program(&session->arena, &kernel->prologue);
     for (int e = 0; e < VFR_EVALUATOR_COUNT; e++) keep_program(&session->arena, &kernel->evaluators[e]);
     if (!lowering.failed) {
         kernel->prologue.output_count -= COUNT_OF(corners);
-        memcpy(&lowered->reach, kernel->prologue.outputs + kernel->prologue.output_count, sizeof lowered->reach);
+        memcpy(&lowered->reach, kernel->prologue.outputs + kernel->prologue.output_count,
+               sizeof lowered->reach);
     }
     lowered->arguments = lowering.arguments.items;
     arena_free(&scratch);

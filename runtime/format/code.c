@@ -29,7 +29,8 @@ static bool immediates_are_valid(const VfrModule *module, const VfrLayoutInstruc
     case VFR_LAYOUT_POLYNOMIAL:
     case VFR_LAYOUT_APPEND: return count >= 2;
     case VFR_LAYOUT_MAKE: return immediates[0] <= count;
-    case VFR_LAYOUT_END_LIST: return immediates[0] > 0;
+    case VFR_LAYOUT_APPEND_ALL:
+    case VFR_LAYOUT_END_LIST: return immediates[0] >= 1 && immediates[0] <= 3;
     case VFR_LAYOUT_CALL:
     case VFR_LAYOUT_DEFER:
         return immediates[0] < module->function_count &&
@@ -65,8 +66,7 @@ static bool function_is_valid(const VfrModule *module, const VfrLayoutFunction *
     for (const uint32_t *at = first; at < end; at = instruction.end) {
         instruction = vfr_layout_decode(at);
         if (!vfr_layout_jumps(instruction.op)) continue;
-        int64_t distance = instruction.immediates[0];
-        int64_t target = instruction.end - first + (instruction.op == VFR_LAYOUT_NEXT ? -distance : distance);
+        int64_t target = instruction.end - first + vfr_layout_jump(&instruction);
         if (target < 0 || target >= function->length || !starts[target]) return false;
     }
     return (uint64_t)function->first_argument + function->argument_count <= module->register_count;

@@ -39,6 +39,7 @@ enum { VFR_MANY = 255 };
     X(MAKE, 1, 1, VFR_MANY)       /* count of items: their words */ \
     X(START_LIST, 1, 0, 0)        /* gives the top of the stack on which lists grow */ \
     X(APPEND, 0, 0, VFR_MANY)     /* : that start, the words of an item */ \
+    X(APPEND_ALL, 0, 1, 2)        /* words in an item: that start, a list */ \
     X(END_LIST, 1, 1, 1)          /* words in an item: that start; moves the items to the heap */ \
     X(HEAP_TOP, 1, 0, 0) \
     X(RELEASE, 0, 0, 1)     /* : a top of the heap, to go back to as far as nothing has been sent on */ \
@@ -85,6 +86,19 @@ typedef enum {
 
 enum { VFR_SITE_SHIFT = 8, VFR_MAX_SITES = 1 << 24 };
 
+// Reading back a result that was just stored takes several times as long as the arithmetic, so the
+// interpreter keeps the last three results of the operations from ADD to MAX at hand. When a module is read,
+// each of those is renumbered to say how many results ago each operand was made, or 0 if it is to come from
+// its register.
+#define VFR_FORWARDING(op, first, second) (VFR_LAYOUT_OP_COUNT + 16 * (op) + 4 * (first) + (second))
+_Static_assert(VFR_FORWARDING(VFR_LAYOUT_MAX, 3, 3) < 1 << VFR_SITE_SHIFT,
+               "an operation must fit in its bits");
+
+// Whether the results at hand outlast an instruction.
+static inline bool vfr_layout_keeps_results(VfrLayoutOp op) {
+    return op <= VFR_LAYOUT_COUNT || op == VFR_LAYOUT_UNLESS;
+}
+
 typedef struct {
     uint8_t results, immediates, operands;
 } VfrLayoutShape;
@@ -100,7 +114,9 @@ typedef struct {
 
 // Of verified code.
 static inline VfrLayoutInstruction vfr_layout_decode(const uint32_t *at) {
-    VfrLayoutInstruction decoded = {(uint8_t)*at, *at >> VFR_SITE_SHIFT, .results = at + 1};
+    unsigned op =
+        (uint8_t)*at < VFR_LAYOUT_OP_COUNT ? (uint8_t)*at : ((uint8_t)*at - VFR_LAYOUT_OP_COUNT) / 16;
+    VfrLayoutInstruction decoded = {op, *at >> VFR_SITE_SHIFT, .results = at + 1};
     VfrLayoutShape shape = vfr_layout_shapes[decoded.op];
     decoded.immediates = decoded.results + shape.results;
     decoded.operands = decoded.immediates + shape.immediates;
@@ -115,6 +131,11 @@ static inline VfrLayoutOp vfr_layout_op_for(VfrOp op) {
 
 static inline bool vfr_layout_jumps(VfrLayoutOp op) {
     return op >= VFR_LAYOUT_JUMP && op <= VFR_LAYOUT_NEXT;
+}
+
+// How many words past its end an instruction that jumps goes on.
+static inline int64_t vfr_layout_jump(const VfrLayoutInstruction *jump) {
+    return jump->op == VFR_LAYOUT_NEXT ? -(int64_t)jump->immediates[0] : jump->immediates[0];
 }
 
 // Whether a function of its operands can find them at fault, in a program that is well formed.

@@ -60,9 +60,9 @@ typedef struct {
     uint32_t code_length, function_count, blame_count, program_count, kernel_count;
 
     // What every world of the module needs is prepared once, when it is read.
-    VfrRoutine *routines; // VFR_EVALUATOR_COUNT for each kernel
+    VfrRoutine *routines;  // VFR_EVALUATOR_COUNT for each kernel
     VfrRoutine *prologues; // with an instance in each lane, and its reach after its uniforms
-    size_t scratch_size;  // for any of the routines
+    size_t scratch_size;   // for any of the routines
     VfrParameter *settable;
     uint32_t settable_count;
     VfrArena arena;

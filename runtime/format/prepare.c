@@ -34,7 +34,44 @@ static bool prepare_kernel(VfrModule *module, uint32_t index) {
         if (!vfr_routine_prepare(routine, &kernel->evaluators[e], &module->arena)) return false;
         module->scratch_size = VFR_MAX(module->scratch_size, vfr_routine_scratch_size(routine));
     }
-    return prepare_prologue(&module->prologues[index], &kernel->prologue, module->reaches[index], &module->arena);
+    return prepare_prologue(&module->prologues[index], &kernel->prologue, module->reaches[index],
+                            &module->arena);
+}
+
+static uint32_t age_of(const uint32_t at_hand[3], uint32_t operand) {
+    for (uint32_t age = 1; age <= 3; age++)
+        if (at_hand[age - 1] == operand) return age;
+    return 0;
+}
+
+static void forward_results(uint32_t *code, uint32_t length, bool *is_target) {
+    VfrLayoutInstruction instruction;
+    for (const uint32_t *at = code; at < code + length; at = instruction.end) {
+        instruction = vfr_layout_decode(at);
+        if (vfr_layout_jumps(instruction.op))
+            is_target[instruction.end - code + vfr_layout_jump(&instruction)] = true;
+    }
+    uint32_t at_hand[3] = {UINT32_MAX, UINT32_MAX, UINT32_MAX}; // registers, the latest first
+    for (uint32_t at = 0; at < length; at = (uint32_t)(instruction.end - code)) {
+        instruction = vfr_layout_decode(code + at);
+        if (is_target[at] || !vfr_layout_keeps_results(instruction.op)) memset(at_hand, 0xff, sizeof at_hand);
+        bool forwards = instruction.op <= VFR_LAYOUT_MAX;
+        if (forwards)
+            code[at] +=
+                VFR_FORWARDING(instruction.op, age_of(at_hand, instruction.operands[0]),
+                               instruction.operand_count > 1 ? age_of(at_hand, instruction.operands[1]) : 0) -
+                instruction.op;
+        for (int k = 0; k < 3 && vfr_layout_shapes[instruction.op].results; k++)
+            if (at_hand[k] == instruction.results[0]) at_hand[k] = UINT32_MAX;
+        if (forwards) at_hand[2] = at_hand[1], at_hand[1] = at_hand[0], at_hand[0] = instruction.results[0];
+    }
+}
+
+static bool prepare_code(VfrModule *module) {
+    bool *is_target = vfr_allocate(&module->arena.allocator, module->code_length, sizeof *is_target);
+    if (is_target) forward_results(module->code, module->code_length, is_target);
+    vfr_free(&module->arena.allocator, is_target);
+    return is_target != NULL;
 }
 
 double vfr_parameter_scale(const VfrDeclaredParameter *parameter) {
@@ -65,5 +102,5 @@ bool vfr_module_prepare(VfrModule *module) {
     module->prologues = vfr_arena_allocate(arena, module->kernel_count, sizeof(VfrRoutine));
     bool done = module->routines && module->prologues;
     for (uint32_t i = 0; done && i < module->kernel_count; i++) done = prepare_kernel(module, i);
-    return done && list_settable(module);
+    return done && prepare_code(module) && list_settable(module);
 }

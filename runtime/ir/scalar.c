@@ -1,19 +1,42 @@
-// Runs a program for one lane: for prologues, and for the layout's sines and noise.
+// Runs a program for one lane: for what an evaluator's lanes share, and for the layout's hashes and noise.
 #include "runtime/ir/program.h"
+
+// Forms are numbered too sparsely for a compiler to switch on them by a table.
+enum {
+#define X(op, R, A, B, C, value) CASE_##op##_##R##_##A,
+    VFR_FORMS(X)
+#undef X
+};
+
+static const uint8_t case_of_form[VFR_FORM(VFR_OP_COUNT, 0, 0)] = {
+#define X(op, R, A, B, C, value) [VFR_FORM(VFR_OP_##op, VFR_##R, VFR_##A)] = CASE_##op##_##R##_##A,
+    VFR_FORMS(X)
+#undef X
+};
 
 void vfr_program_run(const VfrProgram *program, const VfrScalar *uniforms, const double *settings,
                      const double *inputs, VfrScalar *values) {
+    const VfrInstruction *code = program->code;
     values[0] = (VfrScalar){0};
-    for (uint32_t i = 0; i < program->length; i++) {
-        const uint32_t *operands = program->code[i].operands;
-        switch (program->code[i].op) {
-        case VFR_OP_CONSTANT: values[i] = vfr_constant_value(&program->code[i]); break;
-        case VFR_OP_UNIFORM: values[i] = uniforms[operands[0]]; break;
-        case VFR_OP_SETTING: values[i].as_WIDE = settings[operands[0]]; break;
-        case VFR_OP_INPUT: values[i].as_WIDE = inputs[operands[0]]; break;
-        default:
-            values[i] = vfr_apply(vfr_instruction_form(program->code, i), values[operands[0]],
-                                  values[operands[1]], values[operands[2]]);
+    for (uint32_t i = 0, length = program->length; i < length; i++) {
+        const uint32_t *operands = code[i].operands;
+        if (code[i].op < VFR_OP_ADD) {
+            values[i] =
+                code[i].op == VFR_OP_CONSTANT ? vfr_constant_value(&code[i])
+                : code[i].op == VFR_OP_UNIFORM
+                    ? uniforms[operands[0]]
+                    : (VfrScalar){.as_WIDE = (code[i].op == VFR_OP_SETTING ? settings : inputs)[operands[0]]};
+            continue;
+        }
+        switch (case_of_form[vfr_instruction_form(code, i)]) {
+#define X(op, R, A, B, C, value) \
+    case CASE_##op##_##R##_##A: \
+        values[i] = vfr_apply(VFR_FORM(VFR_OP_##op, VFR_##R, VFR_##A), values[operands[0]], \
+                              values[operands[1]], values[operands[2]]); \
+        break;
+            VFR_FORMS(X)
+#undef X
+        default: break;
         }
     }
 }

@@ -31,9 +31,8 @@ bool vfr_machine_gather(Machine *machine, size_t start, size_t count, Word *list
     return vfr_machine_list(machine, machine->stack.items + start, size, count, list);
 }
 
-const Word *vfr_machine_words(Machine *machine, Word reference, size_t count) {
-    if ((uint64_t)place_of(reference) + count > machine->heap.count)
-        return (void)MACHINE_MALFORMED(machine), NULL;
+const Word *vfr_machine_words(Machine *machine, Word reference, uint64_t count) {
+    if (place_of(reference) + count > machine->heap.count) return (void)MACHINE_MALFORMED(machine), NULL;
     return machine->heap.items + place_of(reference);
 }
 

@@ -141,7 +141,7 @@ bool vfr_machine_gather(Machine *machine, size_t start, size_t count, Word *list
 bool vfr_machine_list(Machine *machine, const Word *words, size_t size, size_t count, Word *list);
 
 // These two give NULL on failure. The words are valid until the heap grows.
-const Word *vfr_machine_words(Machine *machine, Word reference, size_t count);
+const Word *vfr_machine_words(Machine *machine, Word reference, uint64_t count);
 const char *vfr_machine_text(Machine *machine, Word text);
 
 // The names of the open features, outermost first, joined by dots. The layout owns it. NULL on failure.

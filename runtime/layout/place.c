@@ -58,22 +58,23 @@ static bool reads_nan(const VfrProgram *point, void *const *columns, size_t coun
 
 static void store_outputs(VfrLayout *layout, const VfrProgram *prologue, const Batch *batch) {
     VfrScalar *rows[LANES];
+    uint32_t uniform_count = prologue->output_count - VFR_REACH_SIZE, count = batch->count;
     for (int k = 0; k < VFR_REACH_SIZE; k++) {
-        const double *column = batch->outputs[prologue->output_count + k];
-        for (uint32_t lane = 0; lane < batch->count; lane++) {
+        const double *column = batch->outputs[uniform_count + k];
+        for (uint32_t lane = 0; lane < count; lane++) {
             VfrBox *reach = &layout->reaches.items[batch->features[lane]];
             (k < 3 ? reach->low : reach->high)[k % 3] = column[lane];
         }
     }
-    for (uint32_t lane = 0; lane < batch->count; lane++)
+    for (uint32_t lane = 0; lane < count; lane++)
         rows[lane] = layout->uniforms.items + layout->features.items[batch->features[lane]].first_uniform;
-    for (uint32_t i = 0; i < prologue->output_count; i++) {
+    for (uint32_t i = 0; i < uniform_count; i++) {
         VfrType type = prologue->code[prologue->outputs[i]].type;
         const char *column = batch->outputs[i];
         if (type == VFR_WIDE || type == VFR_WORD) {
-            for (uint32_t lane = 0; lane < batch->count; lane++) memcpy(&rows[lane][i], column + 8 * lane, 8);
+            for (uint32_t lane = 0; lane < count; lane++) memcpy(&rows[lane][i], column + 8 * lane, 8);
         } else {
-            for (uint32_t lane = 0; lane < batch->count; lane++) {
+            for (uint32_t lane = 0; lane < count; lane++) {
                 VfrScalar value = {0};
                 memcpy(&value.as_INT, column + 4 * lane, 4);
                 rows[lane][i] = value;
@@ -87,7 +88,7 @@ static bool run_batch(Machine *machine, uint32_t index) {
     Batch *batch = &machine->batches[index];
     const VfrKernel *kernel = &machine->module->kernels[index];
     const VfrRoutine *routine = &machine->module->prologues[index];
-    const VfrProgram *prologue = &kernel->prologue, *point = &kernel->evaluators[VFR_POINT];
+    const VfrProgram *point = &kernel->evaluators[VFR_POINT];
     size_t outputs = routine->program->output_count;
     size_t room = outputs * LANES + vfr_routine_scratch_size(routine) / sizeof(VfrScalar);
     if (!VFR_RESERVE(machine->allocator, machine->scratch, VFR_MAX(room, point->length + 1)))
@@ -96,7 +97,7 @@ static bool run_batch(Machine *machine, uint32_t index) {
     VfrInterpret *interpret = VFR_PICK_VARIANT(vfr_interpret, vfr_instruction_set(0));
     interpret(routine, machine->scratch.items + outputs * LANES, NULL, NULL, batch->inputs, batch->outputs,
               (batch->count + VFR_MAX_LANES - 1) & -(size_t)VFR_MAX_LANES);
-    store_outputs(layout, prologue, batch);
+    store_outputs(layout, routine->program, batch);
 
     bool is_suspect = reads_nan(point, batch->outputs, batch->count);
     for (uint32_t lane = 0; is_suspect && lane < batch->count; lane++) {
@@ -139,8 +140,8 @@ static Batch *batch_for(Machine *machine, uint32_t index) {
                                   "the recipe's kinds of shape have too many arguments"),
                NULL;
     batch->inputs = (const double **)vfr_arena_allocate(arena, kernel->argument_count, sizeof *batch->inputs);
-    batch->outputs =
-        (void **)vfr_arena_allocate(arena, kernel->prologue.output_count + VFR_REACH_SIZE, sizeof *batch->outputs);
+    batch->outputs = (void **)vfr_arena_allocate(arena, kernel->prologue.output_count + VFR_REACH_SIZE,
+                                                 sizeof *batch->outputs);
     batch->arguments = vfr_arena_allocate(arena, kernel->argument_count, sizeof(Column));
     if (!batch->inputs || !batch->outputs || !batch->arguments)
         return (void)VFR_FAIL_MEMORY(machine->error), NULL;

@@ -3,8 +3,15 @@
 #include "runtime/base/hash.h"
 #include "runtime/layout/machine.h"
 
-#define BINARY_OPS(X) X(ADD) X(SUBTRACT) X(MULTIPLY) X(DIVIDE) X(MIN) X(MAX) X(LESS) X(LESS_EQUAL) X(EQUAL)
-#define UNARY_OPS(X) X(NEGATE) X(ABS) X(SQRT) X(FLOOR)
+// X(operation, the ages of its operands as in VFR_FORWARDING, words)
+#define UNARY(X, name) X(name, 0, 0, 3) X(name, 1, 0, 3) X(name, 2, 0, 3) X(name, 3, 0, 3)
+#define BINARY_FROM(X, name, age) X(name, age, 0, 4) X(name, age, 1, 4) X(name, age, 2, 4) X(name, age, 3, 4)
+#define BINARY(X, name) \
+    BINARY_FROM(X, name, 0) BINARY_FROM(X, name, 1) BINARY_FROM(X, name, 2) BINARY_FROM(X, name, 3)
+#define FORWARDING_OPS(X) \
+    BINARY(X, ADD) \
+    BINARY(X, SUBTRACT) BINARY(X, MULTIPLY) BINARY(X, DIVIDE) BINARY(X, MIN) BINARY(X, MAX) UNARY(X, NEGATE) \
+        UNARY(X, ABS) UNARY(X, SQRT) UNARY(X, FLOOR)
 
 static bool not_finite(Machine *machine) {
     VfrLayoutInstruction instruction = vfr_layout_decode(machine->at);
@@ -45,6 +52,27 @@ static bool enter_scope(Machine *machine, bool is_text, uint32_t name, Word key)
     return true;
 }
 
+// Makes room for more items in the list that is growing on the stack. NULL on failure.
+static inline Word *lengthen(Machine *machine, Word start, uint64_t item_size, uint64_t count) {
+    Words *stack = &machine->stack;
+    if (stack->count + item_size * count > place_of(start) + item_size * MAX_LIST_LENGTH)
+        return (void)too_long(machine, floor((double)(stack->count - place_of(start)) / (double)item_size) +
+                                           (double)count),
+               NULL;
+    if (!make_room(machine, stack, item_size * count)) return NULL;
+    stack->count += item_size * count;
+    return stack->items + stack->count - item_size * count;
+}
+
+static bool append_all(Machine *machine, Word start, uint32_t item_size, Word list) {
+    uint64_t size = (uint64_t)item_size * count_of(list);
+    const Word *from = vfr_machine_words(machine, list, size);
+    Word *to = from ? lengthen(machine, start, item_size, count_of(list)) : NULL;
+    if (!to) return false;
+    memcpy(to, from, size * sizeof *to);
+    return (machine->fuel -= (int64_t)size) >= 0 || MACHINE_OUT_OF_FUEL(machine);
+}
+
 static double count_up_to(const Word *rising, size_t count, double most) {
     size_t first = 0;
     while (first < count) {
@@ -58,21 +86,34 @@ static double count_up_to(const Word *rising, size_t count, double most) {
 }
 
 // A jump from the end of each instruction, to an address in a table, is predicted better than one `switch`.
+// The empty assembly keeps the compiler from merging those jumps again.
 #ifdef __GNUC__
-#define OP(name) VFR_LAYOUT_##name : run_##name
-#define GO_ON(words) \
-    at += (words); \
+#define HANDLER(number, label) \
+    number: \
+    label
+#define DISPATCH \
+    __asm__ volatile("" : : "i"(__COUNTER__)); \
     goto *handlers[(uint8_t)*at]
 #else
-#define OP(name) VFR_LAYOUT_##name
-#define GO_ON(words) \
-    at += (words); \
-    continue
+#define HANDLER(number, label) number
+#define DISPATCH continue
 #endif
+#define OP(name) HANDLER(VFR_LAYOUT_##name, run_##name)
+
+// For the operations of vfr_layout_keeps_results.
+#define STEP_ON(words) \
+    at += (words); \
+    DISPATCH
+// For the rest, which then need not save those results across the functions that they call.
+#define GO_ON(words) \
+    latest = earlier = earliest = 0; \
+    STEP_ON(words)
 
 // The register that a word of the instruction names.
 #define WORD(index) registers[at[index]]
 #define NUMBER(index) WORD(index).number
+#define OPERAND(index, age) \
+    ((age) == 1 ? latest : (age) == 2 ? earlier : (age) == 3 ? earliest : NUMBER(index))
 #define FAIL(failure) return machine->at = at, failure
 
 bool vfr_machine_run(Machine *machine, const VfrLayoutFunction *function, Call call) {
@@ -80,6 +121,10 @@ bool vfr_machine_run(Machine *machine, const VfrLayoutFunction *function, Call c
     static const void *const handlers[] = {
 #define X(name, results, immediates, operands) &&run_##name,
         VFR_LAYOUT_OPS(X)
+#undef X
+#define X(name, first, second, words) \
+    [VFR_FORWARDING(VFR_LAYOUT_##name, first, second)] = &&run_##name##_##first##_##second,
+            FORWARDING_OPS(X)
 #undef X
     };
 #endif
@@ -91,42 +136,55 @@ bool vfr_machine_run(Machine *machine, const VfrLayoutFunction *function, Call c
     machine->user_site = call.user_site;
     if ((machine->fuel -= function->length) < 0) return MACHINE_OUT_OF_FUEL(machine);
     if (!push_call(machine, call)) return false;
+    double latest = 0, earlier = 0, earliest = 0;
     for (;;) {
         switch ((uint8_t)*at) {
-#define ARITHMETIC(name, second, words) \
-    case OP(name): { \
-        double value = vfr_layout_apply(VFR_LAYOUT_##name, NUMBER(2), second); \
-        if (vfr_layout_can_fail(VFR_LAYOUT_##name) && !isfinite(value)) FAIL(not_finite(machine)); \
-        NUMBER(1) = value; \
-        GO_ON(words); \
+#define X(name, first, second, words) \
+    case HANDLER(VFR_FORWARDING(VFR_LAYOUT_##name, first, second), run_##name##_##first##_##second): { \
+        double value = \
+            vfr_layout_apply(VFR_LAYOUT_##name, OPERAND(2, first), (words) > 3 ? OPERAND(3, second) : 0); \
+        if (vfr_layout_can_fail(VFR_LAYOUT_##name) && !isfinite(value)) goto has_no_result; \
+        earliest = earlier, earlier = latest, NUMBER(1) = latest = value; \
+        STEP_ON(words); \
     }
-#define X(name) ARITHMETIC(name, NUMBER(3), 4)
-            BINARY_OPS(X)
+            FORWARDING_OPS(X)
 #undef X
-#define X(name) ARITHMETIC(name, 0, 3)
-            UNARY_OPS(X)
-#undef X
+        case OP(ADD):
+        case OP(SUBTRACT):
+        case OP(MULTIPLY):
+        case OP(DIVIDE):
+        case OP(NEGATE):
+        case OP(ABS):
+        case OP(SQRT):
+        case OP(FLOOR):
+        case OP(MIN):
+        case OP(MAX): FAIL(MACHINE_MALFORMED(machine)); // all of these have been renumbered
+        case OP(LESS): NUMBER(1) = vfr_layout_apply(VFR_LAYOUT_LESS, NUMBER(2), NUMBER(3)); STEP_ON(4);
+        case OP(LESS_EQUAL):
+            NUMBER(1) = vfr_layout_apply(VFR_LAYOUT_LESS_EQUAL, NUMBER(2), NUMBER(3));
+            STEP_ON(4);
+        case OP(EQUAL): NUMBER(1) = vfr_layout_apply(VFR_LAYOUT_EQUAL, NUMBER(2), NUMBER(3)); STEP_ON(4);
         case OP(SELECT): {
             WORD(1) = WORD(NUMBER(2) != 0 ? 3 : 4);
-            GO_ON(5);
+            STEP_ON(5);
         }
         case OP(MOVE): {
             WORD(1) = WORD(2);
-            GO_ON(3);
+            STEP_ON(3);
         }
         case OP(POLYNOMIAL): {
             double x = NUMBER(3), value = NUMBER(4);
             uint32_t words = 3 + at[2];
             for (uint32_t i = 5; i < words; i++) value = value * x + NUMBER(i);
-            if (!isfinite(value)) FAIL(not_finite(machine));
+            if (!isfinite(value)) goto has_no_result;
             NUMBER(1) = value;
-            GO_ON(words);
+            STEP_ON(words);
         }
         case OP(LOAD): {
             uint64_t place = (uint64_t)place_of(WORD(3)) + at[2];
             if (place >= heap->count) FAIL(MACHINE_MALFORMED(machine));
             WORD(1) = heap->items[place];
-            GO_ON(4);
+            STEP_ON(4);
         }
         case OP(ITEM): {
             Word list = WORD(3);
@@ -136,11 +194,11 @@ bool vfr_machine_run(Machine *machine, const VfrLayoutFunction *function, Call c
                                   "there is no item %g in a list of %u; items count from 0", index,
                                   count_of(list)));
             WORD(1) = reference(place_of(list) + (uint32_t)index * at[2], 0);
-            GO_ON(5);
+            STEP_ON(5);
         }
         case OP(COUNT): {
             NUMBER(1) = count_of(WORD(2));
-            GO_ON(3);
+            STEP_ON(3);
         }
         case OP(COUNT_UP_TO): {
             machine->at = at;
@@ -172,13 +230,15 @@ bool vfr_machine_run(Machine *machine, const VfrLayoutFunction *function, Call c
         case OP(APPEND): {
             uint32_t size = at[1] - 1;
             machine->at = at;
-            if (stack->count >= place_of(WORD(2)) + (uint64_t)size * MAX_LIST_LENGTH)
-                return too_long(machine, MAX_LIST_LENGTH + 1);
-            if (!make_room(machine, stack, size)) return false;
-            Word *words = stack->items + stack->count;
+            Word *words = lengthen(machine, WORD(2), size, 1);
+            if (!words) return false;
             for (uint32_t i = 0; i < size; i++) words[i] = WORD(3 + i);
-            stack->count += size;
             GO_ON(3 + size);
+        }
+        case OP(APPEND_ALL): {
+            machine->at = at;
+            if (!append_all(machine, WORD(2), at[1], WORD(3))) return false;
+            GO_ON(4);
         }
         case OP(END_LIST): {
             size_t start = place_of(WORD(3));
@@ -202,10 +262,10 @@ bool vfr_machine_run(Machine *machine, const VfrLayoutFunction *function, Call c
         }
         case OP(UNLESS): {
             if (NUMBER(2) != 0) {
-                GO_ON(3);
+                STEP_ON(3);
             }
             machine->fuel += at[1];
-            GO_ON(3 + at[1]);
+            STEP_ON(3 + at[1]);
         }
         case OP(LOOP): {
             bool has_turns = NUMBER(3) > 0;
@@ -272,4 +332,6 @@ bool vfr_machine_run(Machine *machine, const VfrLayoutFunction *function, Call c
         }
         }
     }
+has_no_result:
+    FAIL(not_finite(machine));
 }

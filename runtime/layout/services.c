@@ -96,7 +96,7 @@ static const double (*keep_points(Machine *machine, Word list))[3] {
     size_t count = count_of(list);
     if (count < 2)
         return (void)MACHINE_FAIL(machine, VFR_ERROR_REQUIREMENT, "a line needs two points or more"), NULL;
-    const Word *words = vfr_machine_words(machine, list, 3 * count);
+    const Word *words = vfr_machine_words(machine, list, 3ull * count);
     if (!words) return NULL;
     double(*points)[3] = vfr_arena_allocate(&machine->layout->names, count, sizeof *points);
     if (!points) return (void)VFR_FAIL_MEMORY(machine->error), NULL;

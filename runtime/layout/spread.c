@@ -35,7 +35,7 @@ static bool has_room(Machine *machine, const Grid *grid, const double *point) {
 bool vfr_machine_spread(Machine *machine, const Word *operands, Word *result) {
     enum { OWN_CUBE = 13 };
     size_t start = machine->stack.count, count = count_of(operands[0]);
-    Grid grid = {vfr_machine_words(machine, operands[0], 3 * count), operands[1].number,
+    Grid grid = {vfr_machine_words(machine, operands[0], 3ull * count), operands[1].number,
                  .bucket_count = 4 * count + 1};
     if (!grid.points) return false;
     if (!(grid.spacing >= 1e-6))

@@ -135,7 +135,7 @@ bool vfr_machine_find_ways(Machine *machine, const Word *operands, Word *result)
     size_t link_count = count_of(operands[0]), source_count = count_of(operands[1]);
     size_t count = 2 * link_count, start = stack->count;
     const Word *links = vfr_machine_words(machine, operands[0], link_count);
-    const Word *sources = vfr_machine_words(machine, operands[1], 3 * source_count);
+    const Word *sources = vfr_machine_words(machine, operands[1], 3ull * source_count);
     if (!links || !sources) return false;
     spend(machine, 16 * count + source_count);
     if (machine->fuel < 0) return MACHINE_OUT_OF_FUEL(machine);

@@ -30,7 +30,8 @@ static void fill_slabs(Slabs *slabs, int first, int count, const VfrBox *box) {
 static void bound_slabs(VfrSampler *sampler, const VfrFeature *feature, Slabs *slabs, size_t count) {
     const double *inputs[6];
     for (int face = 0; face < 6; face++) inputs[face] = slabs->faces[face];
-    vfr_evaluate(sampler, feature, VFR_BOUNDS, every_width, inputs, (void *[]){slabs->least, slabs->most}, count);
+    vfr_evaluate(sampler, feature, VFR_BOUNDS, every_width, inputs, (void *[]){slabs->least, slabs->most},
+                 count);
 }
 
 static bool is_clear(const Slabs *slabs, int index) {

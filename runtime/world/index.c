@@ -109,6 +109,7 @@ bool vfr_index_build(VfrIndex *index, const VfrBox *boxes, size_t count, VfrAren
 
 static void test_children(const Node *node, const float low[3], const float high[3],
                           uint32_t *restrict touches) {
+#pragma GCC unroll 1 // or it is unrolled before it can be vectorised
     for (int i = 0; i < FANOUT; i++)
         touches[i] = (node->low[0][i] <= high[0]) & (low[0] <= node->high[0][i]) &
                      (node->low[1][i] <= high[1]) & (low[1] <= node->high[1][i]) &
