@@ -103,8 +103,7 @@ bool job_start_back_end(Job *job) {
 
 static void release_world(Job *job) {
     if (job->world) vfr_plan_free(&job->plan, job->world);
-    vfr_sampler_destroy(job->sampler);
-    job->sampler = NULL;
+
     vfr_world_destroy(job->world);
     job->plan = (VfrPlan){0};
     job->world = NULL;

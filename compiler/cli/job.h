@@ -33,7 +33,7 @@ struct Job {
     Jit *jit;
     VfrPool *pool;
     VfrWorld *world;
-    VfrSampler *sampler; // of that world, for a command that makes one
+
     VfrPlan plan;
     View view;
 };

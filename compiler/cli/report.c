@@ -30,9 +30,11 @@ void report_mesh(Job *job, const VfrBakeReport *mesh) {
                             arena_format(&job->session.arena, "%016" PRIx64, mesh->hash));
     cJSON_AddStringToObject(job->result, "backend", back_end_names[options->back_end]);
     if (mesh->triangles || options->selection.region || options->selection.shard_count) return;
-    job_fail_at(
-        job, E_NO_SURFACE, job->world->layout.site,
-        "the mesh is empty: no surface lies within the world's bounds, or the cell is too large for it");
+    job_fail_at(job, E_NO_SURFACE, job->world ? job->world->layout.site : (VfrSite){0},
+                options->has_eye
+                    ? "the mesh is empty: no surface lies within the view's distance and the world's bounds"
+                    : "the mesh is empty: no surface lies within the world's bounds, or the cell is too "
+                      "large for it");
     job->session.diagnostics.items[job->session.diagnostics.count - 1].is_warning = true;
 }
 

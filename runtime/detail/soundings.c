@@ -5,7 +5,7 @@
 
 #include "runtime/detail/batch.h"
 
-enum { SEEDS = 16, MORE_SEEDS = 32, FEW_FEATURES = 8, STEPS = 3 };
+enum { SEEDS = 16, MORE_SEEDS = 32, FEW_FEATURES = 8, STEPS = 3, SIDES = 4, SIDE_DEPTHS = 3 };
 enum { JUST_IN_AIR, JUST_IN_ROCK, SHALLOW_ROCK, DEEP_ROCK, SHALLOW_AIR, DEEP_AIR, LOOKS };
 
 typedef struct {
@@ -45,19 +45,28 @@ static size_t land(VfrSampler *sampler, const VfrFeature *feature, const VfrTile
     return count;
 }
 
-// Adds four points just under the surface, a cell to each side.
+// Adds points a cell to each of four sides, at several depths, since a sheet may be thick and may bend.
 static void add_surroundings(VfrPoints *points, const Landing *landing, double skin, double cell) {
     const double *normal = landing->into_air;
     int least = fabs(normal[0]) < fabs(normal[1]) ? 0 : 1;
-    double under[3], across[3] = {0}, along[3];
+    double across[3] = {0}, along[3];
     across[(least + 1) % 3] = -normal[(least + 2) % 3], across[(least + 2) % 3] = normal[(least + 1) % 3];
     double scale = cell / sqrt(across[0] * across[0] + across[1] * across[1] + across[2] * across[2]);
-    for (int k = 0; k < 3; k++) {
-        under[k] = landing->at[k] - normal[k] * skin;
+    for (int k = 0; k < 3; k++)
         along[k] = normal[(k + 1) % 3] * across[(k + 2) % 3] - normal[(k + 2) % 3] * across[(k + 1) % 3];
+    for (int side = 0; side < SIDES; side++) {
+        double beside[3];
+        for (int k = 0; k < 3; k++)
+            beside[k] = landing->at[k] + (side < 2 ? across : along)[k] * (side % 2 ? scale : -scale);
+        for (int depth = 0; depth < SIDE_DEPTHS; depth++)
+            vfr_add_point(points, beside, normal, -skin - cell / 6 * depth);
     }
-    for (int side = 0; side < 4; side++)
-        vfr_add_point(points, under, side < 2 ? across : along, side % 2 ? scale : -scale);
+}
+
+static bool is_surrounded(const bool is_air[SIDES * SIDE_DEPTHS]) {
+    unsigned sides_with_rock = 0;
+    for (int i = 0; i < SIDES * SIDE_DEPTHS; i++) sides_with_rock |= (unsigned)!is_air[i] << i / SIDE_DEPTHS;
+    return sides_with_rock == (1 << SIDES) - 1;
 }
 
 // The depth within which half of the thin spots come out on the other side.
@@ -105,14 +114,14 @@ VfrLoss vfr_sound_feature(VfrSampler *sampler, uint32_t feature, bool starts_as_
              is_thin_air = !looks[SHALLOW_AIR] || !looks[DEEP_AIR];
         on_surface++;
         // The wall of a cavity that is itself lost merely joins the rock around it.
-        if (is_thin_rock && !(of_air && is_thin_air))
+        if (is_thin_rock && !(of_air && is_thin_air) &&
+            surroundings.count + SIDES * SIDE_DEPTHS <= VFR_BATCH_POINTS)
             add_surroundings(&surroundings, &landings[i], skin, cell);
         if (of_air ? is_thin_air : is_thin_rock) landings[thin++] = landings[i];
     }
     vfr_find_air(sampler, starts_as_air, cell, &surroundings, is_air);
-    for (size_t i = 0; i < surroundings.count; i += 4)
-        if (!is_air[i] && !is_air[i + 1] && !is_air[i + 2] && !is_air[i + 3])
-            return (VfrLoss){vfr_box_middle_side(&box), false};
+    for (size_t i = 0; i < surroundings.count; i += SIDES * SIDE_DEPTHS)
+        if (is_surrounded(is_air + i)) return (VfrLoss){vfr_box_middle_side(&box), false};
     if (thin < 2 || 3 * thin <= 2 * on_surface) return (VfrLoss){0};
 
     double thickness = median_thickness(sampler, starts_as_air, landings, thin, cell, of_air);

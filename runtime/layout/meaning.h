@@ -3,7 +3,7 @@
 #define VFR_LAYOUT_MEANING_H
 
 #include "runtime/base/error.h"
-#include "runtime/include/vfr_queries.h"
+#include "runtime/include/vfr.h"
 
 enum {
     VFR_MAX_MATERIALS = 255,

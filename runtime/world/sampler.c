@@ -57,7 +57,8 @@ bool vfr_find_features(VfrSampler *sampler, const VfrBox *box, unsigned roles) {
     if (!vfr_index_find(&world->index, box, found, &world->allocator)) return false;
     size_t kept = 0;
     for (size_t i = 0; i < found->count; i++)
-        if (roles >> world->layout.features.items[found->items[i]].role & 1)
+        if (roles >> world->layout.features.items[found->items[i]].role & 1 &&
+            !(sampler->is_hidden && sampler->is_hidden[found->items[i]]))
             found->items[kept++] = found->items[i];
     found->count = kept;
     return true;

@@ -9,6 +9,7 @@ typedef VFR_ARRAY(VfrBox) VfrBoxList;
 
 typedef struct {
     const VfrWorld *world;
+    const bool *is_hidden; // for each of the world's features, whether searches pass it over; NULL for none
     void *scratch;
     VfrIndexList found; // features, as the last search left them
     VfrBoxList boxes;
