@@ -1,3 +1,4 @@
+// The params that a host can set.
 #include "runtime/api/handles.h"
 
 const VfrParameter *vfr_recipe_parameters(const VfrRecipe *recipe, size_t *count) {

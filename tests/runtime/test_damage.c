@@ -19,7 +19,18 @@ static const char recipe[] =
     "for step in 0 .. count(sizes) - 1 {\n"
     "  room { at: (3 + step, 3 + hash(step), 4) * 1 m, radius: sizes[step] }\n"
     "}\n"
-    "if sum(sizes) > 1 m { fill pier { shape: ball((4, 3, 3) m, min(sizes)) } }\n";
+    "if sum(sizes) > 1 m { fill pier { shape: ball((4, 3, 3) m, min(sizes)) } }\n"
+    "param reach: length = 9 m\n"
+    "record hop(from: point, to: point, cost: length) {}\n"
+    "for size in sizes { post((0, 0, 0) m, hop(up * size, (4, 3, 4) m, size)) }\n"
+    "group later(at: point) {\n"
+    "  let hops = posted((0, 0, 0) m, hop)\n"
+    "  let starts = [hop.from for hop in hops]\n"
+    "  let taken = cheapest_ways(hops, starts, at)[1] + spread(starts, 1 cm)\n"
+    "  add_centre_line(starts)\n"
+    "  mark(\"marker\", \"\", at, probe(at, up, reach)[1], up * sum(running_sums(taken)) * 1 m)\n"
+    "}\n"
+    "later last { phase: 1, at: (4, 3, 4) m }\n";
 
 typedef enum { REFUSED_BY_READER, REFUSED_LATER, MESHED, OUTCOME_COUNT } Outcome;
 

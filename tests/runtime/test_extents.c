@@ -1,4 +1,5 @@
 // A feature's extent holds every point that is inside it, and not much more.
+#include "runtime/world/extent.h"
 #include "tests/runtime/recipes.h"
 #include "tests/runtime/scene.h"
 
@@ -135,12 +136,61 @@ static void a_shape_that_is_nowhere_has_an_empty_one(void **state) {
     scene_close(&scene);
 }
 
+static void the_compiler_guesses_what_is_aligned(void **state) {
+    (void)state;
+    static const struct {
+        const char *shape;
+        VfrBox reach;
+    } cases[] = {
+        {"sphere((5, 0, 0) m, 2 m)", {{3, -2, -2}, {7, 2, 2}}},
+        {"box((0, 0, 1) m, (2, 4, 6) m)", {{-1, -2, -2}, {1, 2, 4}}},
+        {"union([sphere((9, 0, 0) m, 1 m), sphere((0, 0, 0) m, 2 m)])", {{-2, -2, -2}, {10, 2, 2}}},
+        {"intersect([rotate(box((0, 0, 0) m, (9, 1, 1) m), 9 deg), sphere((0, 0, 0) m, 3 m)])",
+         {{-3, -3, -3}, {3, 3, 3}}},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Arena arena = {0};
+        Scene scene;
+        VfrLayout layout;
+        scene_open_text(&scene, arena_format(&arena, "cave 1\ncarve { shape: %s }\n", cases[i].shape));
+        assert_true(
+            vfr_layout_run(&layout, &scene.module, &(VfrOverrides){0}, NULL, &scene.options.allocator, NULL));
+        VfrBox loose = vfr_box_grown(&cases[i].reach, 1e-6), tight = vfr_box_grown(&cases[i].reach, -1e-6);
+        if (!vfr_box_holds(&loose, layout.reaches.items) || !vfr_box_holds(layout.reaches.items, &tight))
+            fail_msg("the guess for %s is off", cases[i].shape);
+        vfr_layout_free(&layout, &scene.options.allocator);
+        scene_close(&scene);
+        arena_free(&arena);
+    }
+}
+
+static void a_wrong_guess_costs_only_time(void **state) {
+    (void)state;
+    static const VfrBox truth = {{-10, -10, -10}, {10, 10, 10}};
+    static const VfrBox guesses[] = {
+        {{-10, -10, -10}, {10, 10, 10}}, {{-12, -13, -14}, {15, 16, 11}},
+        {{-9, -10, -10}, {10, 10, 9}},   {{20, 20, 20}, {30, 30, 30}},
+        {{10, 10, 10}, {-10, -10, -10}}, {{NAN, -10, -10}, {10, INFINITY, 10}},
+    };
+    Scene scene;
+    open_shape(&scene, (double[]){0, 0, 0}, 1, "sphere(origin, 10 m)");
+    for (size_t i = 0; i < COUNT_OF(guesses); i++) {
+        VfrBox extent = guesses[i], loose = vfr_box_grown(&truth, 2);
+        assert_true(vfr_find_extent(scene.sampler, scene.world->layout.features.items, &extent));
+        if (!vfr_box_holds(&extent, &truth) || !vfr_box_holds(&loose, &extent))
+            fail_msg("guess %zu shows", i);
+    }
+    scene_close(&scene);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_solids_lie_within_theirs),
         cmocka_unit_test(known_shapes_have_tight_ones),
         cmocka_unit_test(a_shape_with_no_end_reaches_the_limit),
         cmocka_unit_test(a_shape_that_is_nowhere_has_an_empty_one),
+        cmocka_unit_test(the_compiler_guesses_what_is_aligned),
+        cmocka_unit_test(a_wrong_guess_costs_only_time),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
