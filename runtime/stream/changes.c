@@ -92,7 +92,7 @@ bool vfr_changes_commit(VfrChanges *changes) {
     change->transaction = (VfrTransaction){removed, added, removing, adding};
     for (size_t i = 0, next = 0; i < count; i++) {
         VfrNode *node = swaps[i].node;
-        change->changes_view |= swaps[i].layer == VFR_LAYER_VIEW;
+
         if (!node->shown) continue;
         count_tile(&changes->totals, node->shown, swaps[i].layer, UINT64_MAX);
         changes->free_ids.items[changes->free_ids.count++] = removed[next] = node->id;

@@ -7,7 +7,7 @@
 typedef struct VfrChange {
     VfrTransaction transaction;
     VfrStoredTile **released; // one for each tile removed, held until the host has let go of it
-    bool changes_view;
+    bool ends_round;          // a whole one, and not a repair
     struct VfrChange *next;
 } VfrChange;
 

@@ -16,7 +16,7 @@ static double nearness(const VfrPlanner *planner, const VfrBox *box, double *dis
     return least;
 }
 
-static bool visit(VfrPlanner *planner, VfrNode *node) {
+static bool visit(VfrPlanner *planner, VfrNode *node, bool may_show) {
     VfrOctree *tree = &planner->trees[VFR_LAYER_COLLISION];
     VfrBox box = vfr_node_box(planner, node);
     double distance,
@@ -26,11 +26,11 @@ static bool visit(VfrPlanner *planner, VfrNode *node) {
         if (share < 1 && !node->is_meshed && !node->is_busy &&
             !vfr_request(planner, node, VFR_JOB_COLLISION, distance))
             return false;
-        return vfr_changes_show(&planner->changes, node, node->made, VFR_LAYER_COLLISION);
+        return !may_show || vfr_changes_show(&planner->changes, node, node->made, VFR_LAYER_COLLISION);
     }
     if (share < 1 && !vfr_octree_branch(tree, node)) return false;
     for (int i = 0; node->children && i < 8; i++)
-        if (!visit(planner, &node->children[i])) return false;
+        if (!visit(planner, &node->children[i], may_show)) return false;
     return true;
 }
 
@@ -43,9 +43,10 @@ static void prune(VfrPlanner *planner, VfrNode *node) {
         vfr_octree_prune(&planner->trees[VFR_LAYER_COLLISION], node);
 }
 
-bool vfr_plan_collision(VfrPlanner *planner) {
-    VfrNode *root = &planner->trees[VFR_LAYER_COLLISION].root;
-    if (!visit(planner, root) || !vfr_changes_commit(&planner->changes)) return false;
-    prune(planner, root);
-    return true;
+bool vfr_plan_collision(VfrPlanner *planner, bool may_show) {
+    return visit(planner, &planner->trees[VFR_LAYER_COLLISION].root, may_show);
+}
+
+void vfr_tidy_collision(VfrPlanner *planner) {
+    prune(planner, &planner->trees[VFR_LAYER_COLLISION].root);
 }

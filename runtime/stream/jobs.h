@@ -9,7 +9,7 @@
 typedef enum {
     VFR_JOB_COLLISION,
     VFR_JOB_MEASURE, // finds a tile's error, and finishes its mesh unless that is past the tolerance
-    VFR_JOB_MESH,    // for the finest level, whose error does not matter
+    VFR_JOB_MESH,    // for a repair, and for the finest level, whose error does not matter
     VFR_JOB_SEW,
 } VfrJobKind;
 
@@ -23,6 +23,7 @@ typedef struct {
 typedef struct VfrJob {
     VfrJobKind kind;
     VfrNode *node;
+    const bool *is_hidden; // as for a sampler
     VfrSource own, coarser[VFR_FACES];
     unsigned seams;              // a bit for each of `coarser` to sew to
     float tolerance, distance;   // at the nearest viewer; the job with the least distance goes first

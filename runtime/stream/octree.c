@@ -48,7 +48,7 @@ void vfr_octree_prune(VfrOctree *tree, VfrNode *node) {
 void vfr_node_forget_mesh(VfrOctree *tree, VfrNode *node) {
     vfr_drop_tile(tree->pages, node->made);
     node->made = NULL;
-    node->is_meshed = false;
+    node->is_meshed = node->is_measured = false;
 }
 
 static bool holds(const VfrNode *node, VfrTileKey key) {

@@ -15,9 +15,11 @@ typedef struct VfrNode {
     struct VfrNode *next;              // among those that wait to be looked at
     VfrStoredTile *made, *shown;       // its latest mesh, and the one that the host has
     VfrTileId id;                      // of that
-    float error, sight;                // as far as they are known; once it is meshed they are exact
+    float error, sight;                // as far as they are known
     uint8_t roles[2];                  // a VfrNodeRole in each cut
     bool is_meshed;                    // a meshed node with no surface has nothing `made`
+    bool is_measured;                  // it is meshed, and its error is exact
+    bool is_stale;                     // what the host has of it, or of a descendant, may be out of date
     bool is_air;                       // where it has no lattice triangles
     bool is_busy;                      // a job will report to it
     bool is_counted;                   // in the size of the target

@@ -30,11 +30,18 @@ bool vfr_refine(VfrPlanner *planner, VfrNode *node);
 // The error allowed in a box by the round's viewers.
 double vfr_tolerance(const VfrPlanner *planner, const VfrBox *box);
 
-// publish.c: asks for the seams that the target's leaves lack, and then makes it the shown cut.
+// revise.c: the first two need there to be no jobs under way, but for collision in the second.
+void vfr_adopt_edits(VfrPlanner *planner);
+bool vfr_adopt_voids(VfrPlanner *planner);
+bool vfr_start_repair(VfrPlanner *planner);
+
+// publish.c: asks for the seams that the round's leaves lack, and then shows them.
 bool vfr_request_seams(VfrPlanner *planner);
 bool vfr_publish_view(VfrPlanner *planner);
 
-// collision.c: asks for the tiles that have come into range and withdraws those that have left it.
-bool vfr_plan_collision(VfrPlanner *planner);
+// collision.c: asks for the tiles that have come into range, and notes the changes to show unless there are
+// edits to wait for.
+bool vfr_plan_collision(VfrPlanner *planner, bool may_show);
+void vfr_tidy_collision(VfrPlanner *planner);
 
 #endif

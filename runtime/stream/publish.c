@@ -38,26 +38,33 @@ static bool request_seams_of(VfrPlanner *planner, VfrNode *leaf, const VfrNode *
     return true;
 }
 
+// A repair looks only at what is stale.
+static bool is_in_round(const VfrPlanner *planner, const VfrNode *node) {
+    return planner->cut == VFR_CUT_TARGET || node->is_stale;
+}
+
 static bool request_seams_below(VfrPlanner *planner, VfrNode *node, VfrCut cut) {
     const VfrNode *coarser[VFR_FACES] = {NULL};
     for (int face = 0; face < VFR_FACES && node->key.level < VFR_ROOT_LEVEL - 1; face++)
         coarser[face] = leaf_across(node, face, cut);
     for (VfrNode *child = node->children; child < node->children + 8; child++)
-        if ((child->roles[cut] == VFR_NODE_SPLIT && !request_seams_below(planner, child, cut)) ||
-            (child->roles[cut] == VFR_NODE_LEAF && !request_seams_of(planner, child, coarser)))
+        if (is_in_round(planner, child) &&
+            ((child->roles[cut] == VFR_NODE_SPLIT && !request_seams_below(planner, child, cut)) ||
+             (child->roles[cut] == VFR_NODE_LEAF && !request_seams_of(planner, child, coarser))))
             return false;
     return true;
 }
 
 bool vfr_request_seams(VfrPlanner *planner) {
-    return request_seams_below(planner, &planner->trees[VFR_LAYER_VIEW].root, VFR_CUT_TARGET);
+    return request_seams_below(planner, &planner->trees[VFR_LAYER_VIEW].root, planner->cut);
 }
 
-static bool show_target(VfrPlanner *planner, VfrNode *node) {
+static bool show_leaves(VfrPlanner *planner, VfrNode *node) {
+    if (!is_in_round(planner, node)) return true;
     for (int i = 0; node->children && i < 8; i++)
-        if (!show_target(planner, &node->children[i])) return false;
+        if (!show_leaves(planner, &node->children[i])) return false;
     return vfr_changes_show(&planner->changes, node,
-                            node->roles[VFR_CUT_TARGET] == VFR_NODE_LEAF ? node->made : NULL, VFR_LAYER_VIEW);
+                            node->roles[planner->cut] == VFR_NODE_LEAF ? node->made : NULL, VFR_LAYER_VIEW);
 }
 
 static bool is_worth_keeping(const VfrPlanner *planner, const VfrNode *node) {
@@ -85,9 +92,18 @@ static void tidy(VfrPlanner *planner, VfrNode *node, bool has_room) {
     if (role != VFR_NODE_SPLIT) vfr_octree_prune(tree, node);
 }
 
+static void mark_fresh(VfrNode *node) {
+    for (int i = 0; node->is_stale && node->children && i < 8; i++) mark_fresh(&node->children[i]);
+    node->is_stale = false;
+}
+
 bool vfr_publish_view(VfrPlanner *planner) {
     VfrNode *root = &planner->trees[VFR_LAYER_VIEW].root;
-    if (!show_target(planner, root) || !vfr_changes_commit(&planner->changes)) return false;
+    if ((planner->has_unshown_edits && !vfr_plan_collision(planner, true)) || !show_leaves(planner, root) ||
+        !vfr_changes_commit(&planner->changes))
+        return false;
+    mark_fresh(root);
+    if (planner->cut == VFR_CUT_SHOWN) return true;
     VfrCounters counters;
     vfr_pages_count(planner->pages, &counters);
     tidy(planner, root, counters.mesh_bytes <= planner->budget / 2);

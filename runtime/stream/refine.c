@@ -86,7 +86,7 @@ static bool look_at(VfrPlanner *planner, VfrNode *node) {
     if (is_too_wide(planner, node, &box, &need) || node->error > tolerance ||
         (float)need.distance < node->sight)
         return split(planner, node);
-    if (node->is_meshed) {
+    if (can_split ? node->is_measured : node->is_meshed) {
         node->is_counted = true;
         planner->target_bytes += bytes_of(node);
         return true;

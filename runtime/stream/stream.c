@@ -44,13 +44,20 @@ static void take_list(VfrPlanner *planner, VfrJob *list) {
 // Returns the jobs that are cancelled.
 static VfrJob *tell_planner(VfrStream *stream) {
     VfrPlanner *planner = &stream->planner;
-    VfrJob *cancelled = planner->wants_jobs_back ? recall(stream, VFR_LAYER_VIEW) : NULL;
-    planner->wants_jobs_back = false;
+    VfrJob *cancelled = NULL;
+    for (int layer = 0; layer < VFR_LAYERS; layer++) {
+        if (planner->wants_jobs_back[layer])
+            cancelled = vfr_merge_jobs(cancelled, recall(stream, (VfrLayer)layer));
+        planner->wants_jobs_back[layer] = false;
+    }
     if (stream->may_retry) planner->has_failed = stream->may_retry = false;
     if (stream->has_job_failed) vfr_planner_fail(planner, &stream->job_error);
     stream->has_job_failed = false;
     planner->is_held_back = stream->unpolled_views > 0;
-    if (!stream->has_new_eyes || stream->unpolled >= MOST_UNPOLLED) return cancelled;
+    if (stream->unpolled >= MOST_UNPOLLED) return cancelled;
+    planner->has_new_edits |= planner->news != stream->news;
+    planner->news = stream->news;
+    if (!stream->has_new_eyes) return cancelled;
     if (!vfr_copy_eyes(&planner->eyes, &stream->eyes, &stream->pages.allocator)) {
         vfr_planner_fail(planner, &(VfrError){.status = VFR_ERROR_MEMORY, .message = "out of memory"});
         return cancelled;
@@ -69,14 +76,17 @@ static void hear_planner(VfrStream *stream) {
     for (VfrChange *change = planner->changes.first; change; change = change->next) {
         stream->outbox_end = *(stream->outbox ? &stream->outbox_end->next : &stream->outbox) = change;
         stream->unpolled++;
-        stream->unpolled_views += change->changes_view;
+        stream->unpolled_views += change->ends_round;
     }
     planner->changes.first = NULL;
     if (planner->has_failed && !stream->may_retry) stream->has_error = true, stream->error = planner->error;
     stream->is_settled = vfr_planner_is_settled(planner);
     stream->is_held_back = planner->is_held_back && planner->is_view_due;
-    stream->needs_planning |= planner->wants_jobs_back || planner->has_more_to_do ||
-                              (stream->is_held_back && !stream->unpolled_views);
+    stream->shown_news = planner->shown_news;
+    for (int layer = 0; layer < VFR_LAYERS; layer++)
+        stream->needs_planning |= planner->wants_jobs_back[layer] &&
+                                  (stream->queues[layer] || (layer == VFR_LAYER_VIEW && stream->parked));
+    stream->needs_planning |= planner->has_more_to_do || (stream->is_held_back && !stream->unpolled_views);
 
     VfrCounters *counters = &stream->counters;
     const VfrCounters *totals = &planner->changes.totals;
@@ -200,7 +210,7 @@ VfrPollResult vfr_stream_take(VfrStream *stream, VfrTransaction *transaction, Vf
     if (change) {
         stream->outbox = change->next;
         change->next = NULL;
-        stream->unpolled_views -= change->changes_view;
+        stream->unpolled_views -= change->ends_round;
         stream->needs_planning |=
             stream->unpolled-- == MOST_UNPOLLED || (stream->is_held_back && !stream->unpolled_views);
         *transaction = change->transaction;

@@ -22,6 +22,7 @@ struct VfrStream {
     VfrJob *returned;           // a list of those that the planner is to take back
     VfrChange *outbox, *outbox_end;
     size_t unpolled, unpolled_views;
+    uint64_t news, shown_news; // of edits: how many have come, and how many are published
     VfrChange *polled, *spent; // the one that the host is reading, and those before it
     bool has_job_failed, has_error, may_retry;
     VfrError job_error, error; // on its way to the planner, and on its way to the host

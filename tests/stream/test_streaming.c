@@ -203,6 +203,32 @@ static void collision_is_the_baked_lattice(void **state) {
     host_close(&host);
 }
 
+static bool shows_anything_east_of(const Host *host, double x) {
+    for (const VfrTile *tile = host->tiles.items; tile < host->tiles.items + host->tiles.count; tile++)
+        if (tile->triangle_count && tile->bounds.high[0] > x) return true;
+    return false;
+}
+
+static void a_sealed_void_is_left_out_until_it_is_near(void **state) {
+    (void)state;
+    const char *text = "cave 1\ncarve { shape: box((0, 0, 0) m, (200, 12, 12) m) }\ncarve { shape: "
+                       "sphere((115, 0, 0) m, 8 m) }\n";
+    Host host;
+    host_open(&host, text, with_workers(1), viewer_at(0, 0, 0, RADIUS, ERROR));
+    const struct {
+        double x, z;
+        bool is_shown;
+    } stops[] = {{0, 0, false}, {95, 0, true}, {60, 0, false}, {0, 100, true}};
+    for (size_t i = 0; i < COUNT_OF(stops); i++) {
+        host_move(&host, stops[i].x, 0, stops[i].z);
+        host_settle(&host);
+        assert_int_equal(shows_anything_east_of(&host, 104), stops[i].is_shown);
+        assert_true(host_is_closed(&host, VFR_LAYER_VIEW, INFINITY));
+        assert_int_equal(host_hash(&host, VFR_LAYER_VIEW), cold_hash(text, host.viewer));
+    }
+    host_close(&host);
+}
+
 static void a_budget_makes_the_view_coarser(void **state) {
     (void)state;
     VfrStreamDefinition stream = with_workers(1);
@@ -269,6 +295,7 @@ int main(void) {
         cmocka_unit_test(viewers_may_come_in_any_order),
         cmocka_unit_test(after_a_teleport_collision_comes_first_and_old_work_is_dropped),
         cmocka_unit_test(collision_is_the_baked_lattice),
+        cmocka_unit_test(a_sealed_void_is_left_out_until_it_is_near),
         cmocka_unit_test(a_budget_makes_the_view_coarser),
         cmocka_unit_test(what_was_just_left_is_retained),
         cmocka_unit_test(memory_stays_flat_on_a_long_flight),

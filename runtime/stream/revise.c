@@ -1,0 +1,55 @@
+// Brings the trees up to date when the world that jobs see changes, which happens only while none is under
+// way. After edits, a *repair* makes the shown tiles that they touch again, with no change of level, and
+// publishes those with their collision in one transaction.
+#include "runtime/stream/planning.h"
+
+static void mark_stale(VfrPlanner *planner, VfrOctree *tree, VfrNode *node, const VfrBox *box) {
+    VfrBox own = vfr_node_box(planner, node);
+    if (!vfr_boxes_touch(&own, box)) return;
+    vfr_node_forget_mesh(tree, node);
+    node->error = 0;
+    node->is_stale = true;
+    for (int i = 0; node->children && i < 8; i++) mark_stale(planner, tree, &node->children[i], box);
+}
+
+static void mark_layer(VfrPlanner *planner, VfrLayer layer, const VfrBox *box) {
+    mark_stale(planner, &planner->trees[layer], &planner->trees[layer].root, box);
+}
+
+static void mark_edited(void *context, const VfrBox *box) {
+    for (int layer = 0; layer < VFR_LAYERS; layer++) mark_layer(context, (VfrLayer)layer, box);
+}
+
+void vfr_adopt_edits(VfrPlanner *planner) {
+    planner->has_new_edits = false;
+    (void)mark_edited; // EDITS
+    planner->has_unshown_edits = planner->is_collision_due = planner->is_view_due = true;
+    planner->round_news = planner->news;
+}
+
+bool vfr_adopt_voids(VfrPlanner *planner) {
+    VfrVoids *voids = &planner->voids;
+    if (!vfr_voids_survey(voids, planner->home)) return false;
+    // DUG
+    if (!vfr_voids_look(voids, planner->home, &planner->eyes)) return false;
+    bool has_changed = false;
+    for (size_t i = 0; i < voids->list.count; i++) {
+        if (voids->list.items[i].is_hidden != voids->list.items[i].is_wanted) continue;
+        mark_layer(planner, VFR_LAYER_VIEW, &voids->list.items[i].hull);
+        has_changed = true;
+    }
+    if (has_changed) vfr_voids_mark(voids, planner->home);
+    planner->needs_whole_round |= has_changed;
+    return true;
+}
+
+static bool request_repairs(VfrPlanner *planner, VfrNode *node) {
+    if (!node->is_stale) return true;
+    for (int i = 0; node->roles[VFR_CUT_SHOWN] == VFR_NODE_SPLIT && i < 8; i++)
+        if (!request_repairs(planner, &node->children[i])) return false;
+    return node->roles[VFR_CUT_SHOWN] != VFR_NODE_LEAF || vfr_request(planner, node, VFR_JOB_MESH, 0);
+}
+
+bool vfr_start_repair(VfrPlanner *planner) {
+    return request_repairs(planner, &planner->trees[VFR_LAYER_VIEW].root);
+}
