@@ -229,20 +229,22 @@ static bool add_seam(VfrSewing *sewing, const VfrWorld *world, const Quarter *qu
     return true;
 }
 
-// Vertices within a cell of a seam slide away from it along the surface, unless they lie on another face,
-// which a neighbour shares.
+// Vertices within a cell of a seam slide away from it along the surface. The slide fades out toward the
+// tile's other faces, which neighbours share.
 static bool give_way(VfrVertex *vertex, const VfrTileLattice *lattice, unsigned faces) {
-    float shift[3] = {0}, along_normal = 0;
-    int faces_held = 0;
+    float depths[VFR_FACES], shift[3] = {0}, along_normal = 0;
     for (int face = 0; face < VFR_FACES; face++) {
         int axis = face / 2;
-        float inward = face % 2 ? -1 : 1;
-        float depth =
-            (vertex->position[axis] - (float)(face % 2 ? lattice->last : lattice->first)[axis]) * inward;
-        if (depth == 0) faces_held += faces >> face & 1 ? 1 : 2;
-        if (faces >> face & 1 && depth < 1) shift[axis] += (1 - depth) * SEAM_WIDTH * inward;
+        float depth = face % 2 ? (float)lattice->last[axis] - vertex->position[axis]
+                               : vertex->position[axis] - (float)lattice->first[axis];
+        depths[face] = VFR_MIN(depth, 1);
     }
-    if (faces_held > 1 || (shift[0] == 0 && shift[1] == 0 && shift[2] == 0)) return false;
+    for (int face = 0; face < VFR_FACES; face++) {
+        float share = faces >> face & 1 ? 1 - depths[face] : 0;
+        for (int other = 0; other < VFR_FACES; other++) share *= other == face ? 1 : depths[other];
+        shift[face / 2] += face % 2 ? -share * SEAM_WIDTH : share * SEAM_WIDTH;
+    }
+    if (shift[0] == 0 && shift[1] == 0 && shift[2] == 0) return false;
     for (int k = 0; k < 3; k++) along_normal += shift[k] * vertex->normal[k];
     for (int k = 0; k < 3; k++)
         vertex->position[k] +=

@@ -247,6 +247,7 @@ typedef struct {
     VfrJobSystem jobs;       // zeroed for the stream's own threads
     size_t memory_budget;    // bytes of meshes; a view is made coarser if it would need more than half
     bool refuses_to_coarsen; // such a view is an error instead
+    bool omits_formations;   // the thin ones, for a host that draws instances of its own from vfr_cave_visit
 } VfrStreamDefinition;
 
 VFR_API VfrStreamDefinition vfr_default_stream(void);

@@ -80,7 +80,7 @@ static bool finish(VfrJob *job, VfrBench *bench, VfrPages *pages, VfrError *erro
 
 static bool mesh(VfrJob *job, VfrBench *bench, VfrPages *pages, VfrError *error) {
     bool starts_as_air;
-    vfr_mesher_set_part(bench->mesher, job->kind == VFR_JOB_COLLISION ? VFR_PART_COLLISION : VFR_PART_ROCK);
+    vfr_mesher_set_part(bench->mesher, job->part);
     if (job->kind != VFR_JOB_MEASURE)
         return vfr_mesh_lattice(bench->mesher, job->own.key, &bench->buffer, &starts_as_air, error) &&
                finish(job, bench, pages, error);

@@ -23,6 +23,7 @@ typedef struct {
 typedef struct VfrJob {
     VfrJobKind kind;
     VfrNode *node;
+    VfrPart part;
     const bool *is_hidden; // as for a sampler
     VfrSource own, coarser[VFR_FACES];
     unsigned seams;              // a bit for each of `coarser` to sew to

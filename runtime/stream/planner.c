@@ -12,13 +12,8 @@ enum { MOST_INTERRUPTIONS = 4, FEW_JOBS = 24 };
 
 void vfr_planner_start(VfrPlanner *planner, const VfrWorld *home, VfrPages *pages,
                        const VfrStreamDefinition *settings) {
-    *planner = (VfrPlanner){home,
-                            vfr_meshed_bounds(&home->layout),
-                            pages,
-                            settings->memory_budget,
-                            settings->refuses_to_coarsen,
-                            .changes.pages = pages,
-                            .coarsening = 1};
+    *planner = (VfrPlanner){home,      vfr_meshed_bounds(&home->layout), pages,
+                            *settings, .changes.pages = pages,           .coarsening = 1};
     for (int layer = 0; layer < VFR_LAYERS; layer++) vfr_octree_start(&planner->trees[layer], pages);
 }
 
@@ -39,9 +34,11 @@ static VfrLayer layer_of(VfrJobKind kind) {
 VfrJob *vfr_request(VfrPlanner *planner, VfrNode *node, VfrJobKind kind, double distance) {
     VfrJob *job = vfr_allocate(&planner->pages->allocator, 1, sizeof *job);
     if (!job) return NULL;
+    bool is_collision = kind == VFR_JOB_COLLISION;
     *job = (VfrJob){kind,
                     node,
-                    kind == VFR_JOB_COLLISION ? NULL : planner->voids.is_hidden,
+                    is_collision || planner->settings.omits_formations ? VFR_PART_COLLISION : VFR_PART_ROCK,
+                    is_collision ? NULL : planner->voids.is_hidden,
                     {NULL, node->key, node->is_air},
                     .distance = (float)distance};
     node->is_busy = true;
@@ -149,12 +146,12 @@ static bool start_round(VfrPlanner *planner) {
 
 // A view may have half of the budget, so that there is room for the one that replaces it.
 static void keep_to_budget(VfrPlanner *planner) {
-    if (!is_refining(planner) || planner->target_bytes <= planner->budget / 2) return;
-    if (planner->refuses_to_coarsen || planner->coarsening > MOST_COARSENING) {
+    if (!is_refining(planner) || planner->target_bytes <= planner->settings.memory_budget / 2) return;
+    if (planner->settings.refuses_to_coarsen || planner->coarsening > MOST_COARSENING) {
         VfrError error;
         vfr_error_set(&error, VFR_ERROR_LIMIT,
                       "this view needs more than %zu MB; allow a larger error, or a shorter distance",
-                      planner->budget >> 21);
+                      planner->settings.memory_budget >> 21);
         vfr_planner_fail(planner, &error);
         return;
     }
@@ -175,7 +172,8 @@ static bool end_round(VfrPlanner *planner) {
     planner->interruptions = 0;
     if (planner->changes.first) planner->is_held_back = planner->changes.last->ends_round = true;
     // The next round is finer if that will surely fit.
-    if (planner->coarsening > 1 && !planner->is_view_due && planner->target_bytes < planner->budget / 8) {
+    if (planner->coarsening > 1 && !planner->is_view_due &&
+        planner->target_bytes < planner->settings.memory_budget / 8) {
         planner->coarsening = VFR_MAX(planner->coarsening / COARSENING_STEP, 1);
     }
     return true;

@@ -24,8 +24,7 @@ typedef struct {
     const VfrWorld *home;
     VfrBox bounds; // that are meshed
     VfrPages *pages;
-    size_t budget;
-    bool refuses_to_coarsen;
+    VfrStreamDefinition settings;
     VfrChanges changes;
     VfrOctree trees[VFR_LAYERS];
 

@@ -106,6 +106,6 @@ bool vfr_publish_view(VfrPlanner *planner) {
     if (planner->cut == VFR_CUT_SHOWN) return true;
     VfrCounters counters;
     vfr_pages_count(planner->pages, &counters);
-    tidy(planner, root, counters.mesh_bytes <= planner->budget / 2);
+    tidy(planner, root, counters.mesh_bytes <= planner->settings.memory_budget / 2);
     return true;
 }

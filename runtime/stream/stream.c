@@ -191,13 +191,13 @@ static void serve_host(void *argument) {
     stream->submitted -= !goes_on;
     vfr_wake(&stream->lock);
     vfr_unlock(&stream->lock);
-    if (goes_on) stream->settings.jobs.submit(stream->settings.jobs.context, serve_host, stream);
+    if (goes_on) stream->jobs.submit(stream->jobs.context, serve_host, stream);
 }
 
 void vfr_stream_unlock(VfrStream *stream) {
-    VfrJobSystem jobs = stream->settings.jobs;
+    VfrJobSystem jobs = stream->jobs;
     bool is_wanted = has_work(stream),
-         submits = is_wanted && jobs.submit && stream->submitted < stream->settings.workers;
+         submits = is_wanted && jobs.submit && stream->submitted < stream->workers;
     stream->submitted += submits;
     vfr_unlock(&stream->lock);
     if (is_wanted) vfr_wake(&stream->lock);
@@ -232,7 +232,8 @@ VfrStream *vfr_stream_open(VfrAtlas *atlas, const VfrStreamDefinition *settings,
     VfrStream *stream = vfr_allocate(&home->allocator, 1, sizeof *stream + threads * sizeof(VfrThread));
     if (!stream) return (void)VFR_FAIL_MEMORY(error), NULL;
     stream->atlas = atlas;
-    stream->settings = *settings;
+    stream->jobs = settings->jobs;
+    stream->workers = settings->workers;
     stream->is_settled = true;
     stream->counters.coarsening = 1;
     vfr_lock_start(&stream->lock);

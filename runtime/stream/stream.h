@@ -9,7 +9,8 @@ enum { VFR_MAX_VIEWERS = 4096 };
 
 struct VfrStream {
     VfrAtlas *atlas;
-    VfrStreamDefinition settings;
+    VfrJobSystem jobs;
+    uint32_t workers;
     VfrPages pages;
     VfrPlanner planner; // whoever has set `is_planning` owns it
 

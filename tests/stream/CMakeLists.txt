@@ -12,3 +12,6 @@ endforeach()
 # tests/bench/streaming.py runs it.
 add_executable(bench_stream EXCLUDE_FROM_ALL bench_stream.c)
 target_link_libraries(bench_stream PRIVATE vfr_test_host vfr_jit)
+
+# tests/e2e/test_views.py runs it.
+add_subdirectory(${PROJECT_SOURCE_DIR}/examples/host host)

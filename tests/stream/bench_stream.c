@@ -75,21 +75,23 @@ static bool has_collision_at(const Host *host, const double point[3]) {
     return false;
 }
 
-// Each lands a metre over the ground, far from the last, while the workers are still making that one's view.
+// Each lands over the ground, far from the last, while the workers are still making that one's view.
 // Another cave finds the ground, so that this one is cold.
-static void run_teleports(Host *host, VfrCave *scout) {
+static void run_teleports(Host *host, VfrCollider *scout) {
+    VfrCollider *collider = vfr_collider_create(host->cave, NULL, NULL);
     Readings sweeps = {0}, arrivals = {0};
     for (int i = 0; i < 40; i++) {
         rest(3 * FRAME_NS);
         double top[3] = {host->viewer.position[0] + 9001, host->viewer.position[1] + 37, 100};
         VfrHit ground, support;
-        assert_true(vfr_ground_below(scout, top, 200, &ground, NULL) && ground.is_hit);
+        assert_true(vfr_ground_below(scout, top, 200, &ground, NULL) && ground.outcome == VFR_HIT);
         const double *at = ground.position;
         double start = now_ms();
         host_move(host, at[0], at[1], at[2] + 2);
         if (i % 2) {
-            VfrSweep fall = {{{at[0], at[1], at[2] + 1.5}, {at[0], at[1], at[2] + 2.6}, 0.34}, {0, 0, -1}, 5};
-            assert_true(vfr_sweep(host->cave, &fall, &support, NULL) && support.is_hit);
+            VfrCapsule body = {{at[0], at[1], at[2] + 2}, {0, 0, 0.54}, 0.34};
+            assert_true(vfr_sweep(collider, &body, (double[]){0, 0, -1}, 5, &support, NULL) &&
+                        support.outcome != VFR_CLEAR);
             APPEND(&host->arena, sweeps, now_ms() - start);
             continue;
         }
@@ -97,6 +99,7 @@ static void run_teleports(Host *host, VfrCave *scout) {
             if (host_poll(host) != VFR_POLL_CHANGED) rest(100000);
         APPEND(&host->arena, arrivals, now_ms() - start);
     }
+    vfr_collider_destroy(collider);
     printf("{\"sweep_ms\": %.3f, \"sweep_worst_ms\": %.3f, \"collision_ms\": %.3f, \"collision_worst_ms\": "
            "%.3f}\n",
            percentile(&sweeps, 50), percentile(&sweeps, 100), percentile(&arrivals, 50),
@@ -135,12 +138,14 @@ int main(int count, char **arguments) {
     if (count > 7) viewer.error = strtod(arguments[7], NULL), stream.memory_budget = SIZE_MAX;
     if (!jit || !host_load(&host, recipe, cave) || !host_start(&host, stream, viewer))
         return fprintf(stderr, "error: %s\n", host.error.message), 1;
-    VfrCave *scout = vfr_cave_create(host.recipe, &cave, NULL);
+    VfrCave *other = vfr_cave_create(host.recipe, &cave, NULL);
+    VfrCollider *scout = vfr_collider_create(other, NULL, NULL);
     if (!strcmp(arguments[1], "accuracy")) run_accuracy(&host);
     if (!strcmp(arguments[1], "walk")) run_walk(&host);
     if (!strcmp(arguments[1], "teleports")) run_teleports(&host, scout);
     if (!strcmp(arguments[1], "flight")) run_flight(&host);
-    vfr_cave_destroy(scout);
+    vfr_collider_destroy(scout);
+    vfr_cave_destroy(other);
     host_close(&host);
     vfr_jit_destroy(jit);
     return 0;

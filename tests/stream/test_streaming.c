@@ -188,7 +188,7 @@ static void after_a_teleport_collision_comes_first_and_old_work_is_dropped(void 
     host_close(&host);
 }
 
-static void collision_is_the_baked_lattice(void **state) {
+static void collision_is_the_lattice_and_a_view_may_be_too(void **state) {
     (void)state;
     const char *text =
         "cave 1\nchamber hall { at: (0, 0, 0) m, size: (14, 12, 6) m }\nstalactites { in: hall }\n";
@@ -201,6 +201,18 @@ static void collision_is_the_baked_lattice(void **state) {
         bake_bytes(compile_text(&host.arena, text), (SceneOptions){.selection.part = VFR_PART_COLLISION});
     assert_int_equal(host_hash(&host, VFR_LAYER_COLLISION), baked.hash);
     host_close(&host);
+
+    for (int omits = 0; omits < 2; omits++) {
+        VfrStreamDefinition stream = with_workers(0);
+        stream.omits_formations = omits;
+        host_open(&host, text, stream, viewer_at(0, 0, 2, 30, 100));
+        host_settle(&host);
+        size_t thin = 0;
+        for (size_t i = 0; i < host.tiles.count; i++)
+            thin += host.tiles.items[i].triangle_count > host.tiles.items[i].lattice_triangle_count;
+        assert_int_equal(thin == 0, omits);
+        host_close(&host);
+    }
 }
 
 static bool shows_anything_east_of(const Host *host, double x) {
@@ -232,9 +244,9 @@ static void a_sealed_void_is_left_out_until_it_is_near(void **state) {
 static void a_budget_makes_the_view_coarser(void **state) {
     (void)state;
     VfrStreamDefinition stream = with_workers(1);
-    stream.memory_budget = 40 << 20;
+    stream.memory_budget = 32 << 20;
     Host host;
-    host_open(&host, ENDLESS(1), stream, viewer_at(0, 0, 9, RADIUS, 0.5));
+    host_open(&host, ENDLESS(1), stream, viewer_at(0, 0, 9, RADIUS, 1.5));
     host_settle(&host);
     VfrCounters counters = host_counters(&host);
     assert_true(counters.coarsening > 1 && counters.triangles > 20000 &&
@@ -243,7 +255,7 @@ static void a_budget_makes_the_view_coarser(void **state) {
     host_close(&host);
 
     stream.refuses_to_coarsen = true;
-    host_open(&host, ENDLESS(1), stream, viewer_at(0, 0, 9, RADIUS, 0.5));
+    host_open(&host, ENDLESS(1), stream, viewer_at(0, 0, 9, RADIUS, 1.5));
     for (VfrTransaction change; vfr_stream_wait(host.stream, &change, &host.error) == VFR_POLL_CHANGED;)
         continue;
     assert_int_equal(host.error.status, VFR_ERROR_LIMIT);
@@ -277,12 +289,12 @@ static void memory_stays_flat_on_a_long_flight(void **state) {
     viewer.collision_radius = 8;
     host_open(&host, ENDLESS(1), with_workers(0), viewer);
     uint64_t most[2] = {0};
-    for (int step = 0; step < 300; step++) {
-        host_move(&host, 70 * step, 0, 50);
+    for (int step = 0; step < 90; step++) {
+        host_move(&host, 230 * step, 0, 50);
         host_settle(&host);
         VfrCounters counters = host_counters(&host);
-        most[step >= 100] = VFR_MAX(most[step >= 100],
-                                    counters.page_bytes + counters.structure_bytes + counters.scratch_bytes);
+        most[step >= 30] = VFR_MAX(most[step >= 30],
+                                   counters.page_bytes + counters.structure_bytes + counters.scratch_bytes);
     }
     assert_true(most[1] < most[0] * 5 / 4);
     host_close(&host);
@@ -294,7 +306,7 @@ int main(void) {
         cmocka_unit_test(two_worlds_share_a_hosts_threads),
         cmocka_unit_test(viewers_may_come_in_any_order),
         cmocka_unit_test(after_a_teleport_collision_comes_first_and_old_work_is_dropped),
-        cmocka_unit_test(collision_is_the_baked_lattice),
+        cmocka_unit_test(collision_is_the_lattice_and_a_view_may_be_too),
         cmocka_unit_test(a_sealed_void_is_left_out_until_it_is_near),
         cmocka_unit_test(a_budget_makes_the_view_coarser),
         cmocka_unit_test(what_was_just_left_is_retained),
