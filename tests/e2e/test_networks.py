@@ -58,6 +58,12 @@ def test_a_maze_runs_along_its_joints(vfrc):
     assert np.mean(np.minimum(abs(bearings - 35), abs(bearings - 115)) < 6) > 0.9
 
 
+def test_the_two_sides_of_a_hairpin_do_not_cut_each_other(warm_vfrc):
+    """With this seed, the route turns back by some 150 degrees."""
+    (route,) = warm_vfrc.json("check", REPOSITORY / "examples/river_cave.cave", "--seed", 934)["routes"]
+    assert route["margins"]["support"]["value"] < 0.1
+
+
 def test_a_network_joins_what_it_includes(vfrc):
     hall = "chamber hall { at: (0, 30, -18) m, size: (20, 16, 7) m }"
     recipe = vfrc.write("grown.cave", network("include: [hall]", hall, half=(75, 55)))
