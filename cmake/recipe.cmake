@@ -7,8 +7,8 @@ cmake_policy(VERSION 3.22)
 
 function(vfr_add_recipe target recipe)
   cmake_parse_arguments(PARSE_ARGV 2 RECIPE KERNELS "NAME;PLATFORM" PARAMETERS)
-  if(DEFINED RECIPE_UNPARSED_ARGUMENTS OR RECIPE_KEYWORDS_MISSING_VALUES)
-    message(FATAL_ERROR "vfr_add_recipe cannot use `${RECIPE_UNPARSED_ARGUMENTS}${RECIPE_KEYWORDS_MISSING_VALUES}`. "
+  if(DEFINED RECIPE_UNPARSED_ARGUMENTS)
+    message(FATAL_ERROR "vfr_add_recipe cannot use `${RECIPE_UNPARSED_ARGUMENTS}`. "
       "It takes TARGET RECIPE [NAME name] [PARAMETERS name=value...] [KERNELS] [PLATFORM name].")
   endif()
   cmake_path(ABSOLUTE_PATH recipe NORMALIZE)

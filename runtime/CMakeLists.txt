@@ -12,6 +12,15 @@ file(GLOB sources CONFIGURE_DEPENDS */*.c)
 add_library(vfr_baseline OBJECT ${sources})
 set(objects $<TARGET_OBJECTS:vfr_baseline>)
 
+# These have no inner loops that -O3 would speed up, and it makes them much larger.
+file(GLOB cold_sources api/*.c bake/*.c format/*.c stream/*.c)
+set_source_files_properties(${cold_sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
+
+if(CMAKE_C_COMPILER_ID STREQUAL GNU)
+  # Unrolling each step over a whole batch gains about 3%, and costs a tenth of the library's size.
+  set_source_files_properties(interpreter/interpret.c PROPERTIES COMPILE_OPTIONS --param=max-completely-peel-times=4)
+endif()
+
 if(VFR_HAS_X86_VARIANTS)
   set(avx2_flags -mavx2 -mbmi -mbmi2 -mpopcnt)
   if(MINGW AND CMAKE_C_COMPILER_ID STREQUAL GNU)
@@ -43,4 +52,7 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES wasm)
 else()
   add_runtime(vfr_shared SHARED shared)
   vfr_export_only(vfr_shared ${VFR_HEADERS})
+  if(MINGW)
+    target_link_options(vfr_shared PRIVATE -static-libgcc)
+  endif()
 endif()

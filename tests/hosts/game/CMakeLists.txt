@@ -1,0 +1,25 @@
+# A game's build: with an installed vfr, or with the one at the git URL in VFR_REPOSITORY.
+cmake_minimum_required(VERSION 3.22)
+project(game LANGUAGES C)
+
+if(VFR_REPOSITORY)
+  include(FetchContent)
+  FetchContent_Declare(vfr GIT_REPOSITORY ${VFR_REPOSITORY} GIT_TAG main)
+  FetchContent_MakeAvailable(vfr)
+else()
+  find_package(vfr 0.1 REQUIRED)
+endif()
+
+add_executable(fingerprint fingerprint.c)
+target_link_libraries(fingerprint PRIVATE vfr::vfr)
+vfr_add_recipe(fingerprint sample.cave KERNELS PARAMETERS ${SAMPLE_PARAMETERS})
+
+if(TARGET vfr::shared)
+  add_executable(fingerprint_shared fingerprint.c ${PROJECT_BINARY_DIR}/sample.o)
+  add_dependencies(fingerprint_shared fingerprint)
+  target_link_libraries(fingerprint_shared PRIVATE vfr::shared)
+endif()
+if(TARGET vfr::jit)
+  target_compile_definitions(fingerprint_shared PRIVATE HAS_JIT)
+  target_link_libraries(fingerprint_shared PRIVATE vfr::jit)
+endif()
