@@ -3,7 +3,7 @@
 //
 //     fingerprint FILE.vfr interpreter|object|jit WORKERS X
 //
-// It looks from (X, 0, 0). The object is that of sample.cave.
+// It looks around (X, 0, 0). The object is that of sample.cave.
 #include <vfr_queries.h>
 #ifdef HAS_JIT
 #include <vfr_jit.h>
@@ -61,8 +61,9 @@ static void print_meshes(VfrCave *cave, uint32_t workers, double x) {
     VfrStream *stream = vfr_stream_create(cave, &settings, &error);
     require(stream, error.message);
     VfrViewer viewer = vfr_default_viewer();
-    viewer.position[0] = x;
-    viewer.load_radius = viewer.retain_radius = 40;
+    // A few metres from any rock face, where the finest levels would take an emulator minutes.
+    viewer.position[0] = x, viewer.position[2] = 10;
+    viewer.load_radius = viewer.retain_radius = 16;
     viewer.error = 128;
     VfrViewerId id;
     require(vfr_viewer_add(stream, &viewer, &id, &error), error.message);
