@@ -4,7 +4,7 @@
 //     fingerprint FILE.vfr interpreter|object|jit WORKERS X
 //
 // It looks around (X, 0, 0). The object is that of sample.cave.
-#include <vfr_queries.h>
+#include <vfr.h>
 #ifdef HAS_JIT
 #include <vfr_jit.h>
 #endif
