@@ -1,4 +1,4 @@
-"""Random layout programs give what Python gives for them, to the bit, however they are inlined, merged or moved."""
+"""Random layout programs give what Python gives, to the bit, however they are inlined, merged or moved."""
 
 import math
 import random
