@@ -83,16 +83,13 @@ static void store_outputs(VfrLayout *layout, const VfrProgram *prologue, const B
     }
 }
 
-static bool run_batch(Machine *machine, uint32_t index) {
+static void run_batch(Machine *machine, uint32_t index) {
     VfrLayout *layout = machine->layout;
     Batch *batch = &machine->batches[index];
     const VfrKernel *kernel = &machine->module->kernels[index];
     const VfrRoutine *routine = &machine->module->prologues[index];
     const VfrProgram *point = &kernel->evaluators[VFR_POINT];
     size_t outputs = routine->program->output_count;
-    size_t room = outputs * LANES + vfr_routine_scratch_size(routine) / sizeof(VfrScalar);
-    if (!VFR_RESERVE(machine->allocator, machine->scratch, VFR_MAX(room, point->length + 1)))
-        return VFR_FAIL_MEMORY(machine->error);
     for (size_t i = 0; i < outputs; i++) batch->outputs[i] = machine->scratch.items + i * LANES;
     VfrInterpret *interpret = VFR_PICK_VARIANT(vfr_interpret, vfr_instruction_set(0));
     interpret(routine, machine->scratch.items + outputs * LANES, NULL, NULL, batch->inputs, batch->outputs,
@@ -108,13 +105,12 @@ static bool run_batch(Machine *machine, uint32_t index) {
             machine->nowhere_a_number = serial + 1;
     }
     batch->count = 0;
-    return true;
 }
 
 bool vfr_machine_settle(Machine *machine) {
     const VfrLayout *layout = machine->layout;
     for (uint32_t i = 0; machine->batches && i < machine->module->kernel_count; i++)
-        if (machine->batches[i].count && !run_batch(machine, i)) return false;
+        if (machine->batches[i].count) run_batch(machine, i);
     machine->settled = layout->features.count;
     if (!machine->nowhere_a_number) return true;
     const VfrFeature *feature = &layout->features.items[machine->nowhere_a_number - 1];
@@ -126,13 +122,27 @@ bool vfr_machine_settle(Machine *machine) {
     return false;
 }
 
+// Takes the scratch for every kernel at once, as growing it would copy pages that are otherwise never
+// touched.
+static bool start_batches(Machine *machine) {
+    const VfrModule *module = machine->module;
+    size_t room = 0;
+    for (uint32_t i = 0; i < module->kernel_count; i++) {
+        const VfrRoutine *routine = &module->prologues[i];
+        size_t columns = (size_t)routine->program->output_count * LANES;
+        room = VFR_MAX(room, columns + vfr_routine_scratch_size(routine) / sizeof(VfrScalar));
+        room = VFR_MAX(room, module->kernels[i].evaluators[VFR_POINT].length + 1);
+    }
+    if (VFR_RESERVE(machine->allocator, machine->scratch, room))
+        machine->batches = vfr_arena_allocate(&machine->arena, module->kernel_count, sizeof(Batch));
+    return machine->batches || VFR_FAIL_MEMORY(machine->error);
+}
+
 // NULL on failure.
 static Batch *batch_for(Machine *machine, uint32_t index) {
     VfrArena *arena = &machine->arena;
     const VfrKernel *kernel = &machine->module->kernels[index];
-    if (!machine->batches)
-        machine->batches = vfr_arena_allocate(arena, machine->module->kernel_count, sizeof(Batch));
-    if (!machine->batches) return (void)VFR_FAIL_MEMORY(machine->error), NULL;
+    if (!machine->batches && !start_batches(machine)) return NULL;
     Batch *batch = &machine->batches[index];
     if (batch->arguments) return batch;
     if (arena->size > MAX_BATCH_BYTES)
@@ -208,6 +218,6 @@ bool vfr_machine_place(Machine *machine, const VfrLayoutInstruction *instruction
     for (uint32_t i = 0; i < kernel->argument_count; i++)
         batch->arguments[i][batch->count] = machine->registers[arguments[i]].number;
     batch->features[batch->count++] = feature.serial;
-    if (batch->count == LANES && !run_batch(machine, feature.kernel)) return false;
+    if (batch->count == LANES) run_batch(machine, feature.kernel);
     return !machine->nowhere_a_number || vfr_machine_settle(machine);
 }
