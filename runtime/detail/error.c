@@ -15,8 +15,7 @@ enum { SAMPLES = 96, SAMPLES_FOR_EACH_OUTLIER = 24 };
 
 #define LEAST_ERROR_IN_CELLS 0.025 // of a tile that may have any surface
 #define FURTHEST_IN_CELLS 1.5      // that feelers reach
-#define MISSING_AIR 1.5
-#define MISSING_ROCK 4.0
+#define WEIGHT_OF_LOSS 4.0         // what goes missing is noticed much sooner than what is out of place
 
 // Points on the mesh that have not yet met the true surface.
 typedef struct {
@@ -105,12 +104,11 @@ static float error_of_triangles(VfrSampler *sampler, const VfrTileMesh *mesh, bo
     return (float)VFR_MAX(error, mesh->cell / 2);
 }
 
-// What goes missing is noticed much sooner than what is out of place, and most of all against the sky.
 static void include_thin_parts(VfrSampler *sampler, bool starts_as_air, const VfrTileLattice *lattice,
                                float tolerance, float *error) {
     for (size_t i = 0; i < sampler->found.count && *error <= tolerance; i++) {
-        VfrLoss loss = vfr_sound_feature(sampler, sampler->found.items[i], starts_as_air, lattice);
-        *error = VFR_MAX(*error, (float)(loss.size * (loss.is_air ? MISSING_AIR : MISSING_ROCK)));
+        double loss = vfr_sound_feature(sampler, sampler->found.items[i], starts_as_air, lattice);
+        *error = VFR_MAX(*error, (float)(loss * WEIGHT_OF_LOSS));
     }
 }
 

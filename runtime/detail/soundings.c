@@ -69,27 +69,26 @@ static bool is_surrounded(const bool is_air[SIDES * SIDE_DEPTHS]) {
     return sides_with_rock == (1 << SIDES) - 1;
 }
 
-// The depth within which half of the thin spots come out on the other side.
-static double median_thickness(VfrSampler *sampler, bool starts_as_air, const Landing *thin, size_t count,
-                               double cell, bool of_air) {
+// The distance within which half of the narrow spots meet the other wall.
+static double median_opening(VfrSampler *sampler, bool starts_as_air, const Landing *thin, size_t count,
+                             double cell) {
     enum { DEPTHS = VFR_BATCH_POINTS / MORE_SEEDS };
     VfrPoints points = {.count = 0};
     bool is_air[VFR_BATCH_POINTS], is_through[MORE_SEEDS] = {false};
     for (int depth = 1; depth <= DEPTHS; depth++)
         for (size_t i = 0; i < count; i++)
-            vfr_add_point(&points, thin[i].at, thin[i].into_air,
-                          (of_air ? cell : -cell) * depth / (DEPTHS + 1));
+            vfr_add_point(&points, thin[i].at, thin[i].into_air, cell * depth / (DEPTHS + 1));
     vfr_find_air(sampler, starts_as_air, cell, &points, is_air);
     for (size_t depth = 0; depth < DEPTHS; depth++) {
         size_t through = 0;
-        for (size_t i = 0; i < count; i++) through += is_through[i] |= is_air[depth * count + i] != of_air;
+        for (size_t i = 0; i < count; i++) through += is_through[i] |= !is_air[depth * count + i];
         if (2 * through >= count) return cell * (double)(depth + 1) / (DEPTHS + 1);
     }
     return cell;
 }
 
-VfrLoss vfr_sound_feature(VfrSampler *sampler, uint32_t feature, bool starts_as_air,
-                          const VfrTileLattice *lattice) {
+double vfr_sound_feature(VfrSampler *sampler, uint32_t feature, bool starts_as_air,
+                         const VfrTileLattice *lattice) {
     double cell = lattice->cell, skin = sampler->world->layout.cell / 2;
     const double depths[LOOKS] = {skin, -skin, -0.5 * cell, -cell, 0.5 * cell, cell};
     VfrBox box = *vfr_extent(sampler, feature);
@@ -120,10 +119,12 @@ VfrLoss vfr_sound_feature(VfrSampler *sampler, uint32_t feature, bool starts_as_
         if (of_air ? is_thin_air : is_thin_rock) landings[thin++] = landings[i];
     }
     vfr_find_air(sampler, starts_as_air, cell, &surroundings, is_air);
-    for (size_t i = 0; i < surroundings.count; i += SIDES * SIDE_DEPTHS)
-        if (is_surrounded(is_air + i)) return (VfrLoss){vfr_box_middle_side(&box), false};
-    if (thin < 2 || 3 * thin <= 2 * on_surface) return (VfrLoss){0};
+    size_t flat = 0;
+    for (size_t i = 0; i < surroundings.count; i += SIDES * SIDE_DEPTHS) flat += is_surrounded(is_air + i);
+    double breadth = VFR_MIN(vfr_box_middle_side(vfr_extent(sampler, feature)), 2 * VFR_TILE_CELLS * cell);
+    if (flat) return breadth * sqrt((double)flat / (double)on_surface);
+    if (thin < 2 || 3 * thin <= 2 * on_surface) return 0;
 
-    double thickness = median_thickness(sampler, starts_as_air, landings, thin, cell, of_air);
-    return (VfrLoss){VFR_MIN(thickness, vfr_box_middle_side(vfr_extent(sampler, feature))), of_air};
+    double size = of_air ? median_opening(sampler, starts_as_air, landings, thin, cell) : breadth;
+    return VFR_MIN(size, breadth);
 }

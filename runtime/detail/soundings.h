@@ -5,13 +5,9 @@
 
 #include "runtime/mesh/mesher.h"
 
-typedef struct {
-    double size; // the breadth of a sheet or a wall, the thickness of anything else, or 0 for nothing
-    bool is_air;
-} VfrLoss;
-
-// What a feature, which is among the sampler's found ones, makes in the tile that is thinner than a cell.
-VfrLoss vfr_sound_feature(VfrSampler *sampler, uint32_t feature, bool starts_as_air,
-                          const VfrTileLattice *lattice);
+// The size of what a feature, which is among the sampler's found ones, makes in the tile that is thinner than
+// a cell: the breadth of rock, the width of an opening, or 0 for nothing.
+double vfr_sound_feature(VfrSampler *sampler, uint32_t feature, bool starts_as_air,
+                         const VfrTileLattice *lattice);
 
 #endif

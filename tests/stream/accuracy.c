@@ -118,7 +118,9 @@ static double jump_at(RTCScene scene, const Spot *spot, const double origin[3]) 
 
 static bool is_added_again(const VfrTransaction *change, const VfrTile *tile) {
     for (size_t i = 0; i < change->added_count; i++)
-        if (!memcmp(&change->added[i].key, &tile->key, sizeof tile->key)) return true;
+        if (change->added[i].layer == tile->layer &&
+            !memcmp(&change->added[i].key, &tile->key, sizeof tile->key))
+            return true;
     return false;
 }
 
@@ -129,13 +131,13 @@ void measure_jump(Host *host, const VfrTransaction *change, double radius, Rando
     rtcSetSceneBuildQuality(scene, RTC_BUILD_QUALITY_LOW);
     rtcSetSceneFlags(scene, RTC_SCENE_FLAG_ROBUST);
     for (const VfrTile *tile = change->added; tile < change->added + change->added_count; tile++)
-        if (tile->lattice_triangle_count) add_to_scene(device, scene, tile, host->viewer.position);
+        if (tile->layer == VFR_LAYER_VIEW && tile->lattice_triangle_count)
+            add_to_scene(device, scene, tile, host->viewer.position);
     rtcCommitScene(scene);
     for (size_t i = 0; i < change->removed_count; i++) {
         const VfrTile *tile = &host->tiles.items[change->removed[i].index];
-        for (size_t left =
-                 is_added_again(change, tile) ? 0 : tile->lattice_triangle_count / TRIANGLES_FOR_EACH_JUMP;
-             left; left--) {
+        if (tile->layer != VFR_LAYER_VIEW || is_added_again(change, tile)) continue;
+        for (size_t left = tile->lattice_triangle_count / TRIANGLES_FOR_EACH_JUMP; left; left--) {
             Spot spot = random_spot(host, tile, random);
             if (spot.distance < radius)
                 APPEND(&host->arena, *readings, jump_at(scene, &spot, host->viewer.position));

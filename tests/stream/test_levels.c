@@ -199,6 +199,28 @@ static void a_thin_sheet_is_whole_at_a_kilometre(void **state) {
     }
 }
 
+static void a_cave_mouth_is_open_at_a_kilometre(void **state) {
+    (void)state;
+    for (int offset = 0; offset < 16; offset++) {
+        Host host = {0};
+        Arena arena = {0};
+        double y = 0.53 * offset, z = 0.37 * offset;
+        const char *text = arena_format(&arena,
+                                        "cave 1\ncarve { shape: box((0, 0, 0) m, (2002, 300, 300) m) }\n"
+                                        "carve { shape: capsule((990, %g, %g) m, (1030, %g, %g) m, 2 m) }\n",
+                                        y, z, y, z);
+        host_open(&host, text, with_workers(0), viewer_at(0, 0, 0, 1500, vfr_default_viewer().error));
+        host_settle(&host);
+        double deepest = 0;
+        for (size_t i = 0; i < host.tiles.count; i++)
+            if (host.tiles.items[i].triangle_count)
+                deepest = fmax(deepest, host.tiles.items[i].bounds.high[0]);
+        assert_true(deepest > 1029 && host_is_closed(&host, VFR_LAYER_VIEW, INFINITY));
+        host_close(&host);
+        arena_free(&arena);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(views_of_random_solids_are_closed),
@@ -206,6 +228,7 @@ int main(void) {
         cmocka_unit_test(a_view_is_within_a_pixel_and_the_audit_can_fail),
         cmocka_unit_test(a_swap_jumps_by_no_more_than_the_error),
         cmocka_unit_test(a_thin_sheet_is_whole_at_a_kilometre),
+        cmocka_unit_test(a_cave_mouth_is_open_at_a_kilometre),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
