@@ -2,6 +2,11 @@
 // right, a thread does the rest of `vfrc check`, and its findings count unless the texts have changed since.
 #include "compiler/lsp/server.h"
 
+#include <unistd.h>
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
 enum { SEVERITY_ERROR = 1, SEVERITY_WARNING = 2 };
 
 static void add_text(Session *session, cJSON *object, const char *key, const char *text) {
@@ -98,19 +103,40 @@ static void set_findings(Document *document, cJSON *findings) {
     document->findings = findings;
 }
 
+// A full check needs the recipe to have a file, so the first save counts as a change.
+static uint64_t digest_of(const Sources *sources) {
+    uint64_t digest = !access(sources->items[0]->path, R_OK);
+    for (size_t i = 0; i < sources->count; i++) {
+        const Source *source = sources->items[i];
+        if (source->kind != SOURCE_FILE) continue;
+        digest = XXH3_64bits_withSeed(source->real_path, strlen(source->real_path), digest);
+        digest = XXH3_64bits_withSeed(source->text, source->length, digest + source->had_mark);
+    }
+    return digest;
+}
+
+// If no text has changed, as on saving, a full check's findings stay.
+static void check_quickly(Workspace *workspace, Document *document, const Table *drafts) {
+    Analysis analysis;
+    analysis_check(&analysis, document, drafts);
+    uint64_t digest = analysis.program ? digest_of(&analysis.session.sources) : 0;
+    if (!digest || digest != document->digest) {
+        set_findings(document, findings_of(&analysis.session));
+        document->revision = ++workspace->revisions;
+        document->digest = digest;
+        document->awaits_full_check = analysis.program != NULL;
+    }
+    analysis_end(&analysis);
+}
+
 void refresh_diagnostics(Server *server, const char *real) {
     Workspace *workspace = &server->workspace;
     Arena arena = {0};
     const Table *drafts = workspace_drafts(workspace, &arena);
     EACH_DOCUMENT(document, workspace) {
         bool is_touched = !real || !document->findings || findings_in(document, real);
-        if (!is_touched || is_library_copy(&arena, document->real_path)) continue;
-        Analysis analysis;
-        analysis_check(&analysis, document, drafts);
-        set_findings(document, findings_of(&analysis.session));
-        document->revision = ++workspace->revisions;
-        document->awaits_full_check = analysis.program != NULL;
-        analysis_end(&analysis);
+        if (is_touched && !is_library_copy(&arena, document->real_path))
+            check_quickly(workspace, document, drafts);
     }
     arena_free(&arena);
     publish(server);

@@ -199,6 +199,7 @@ bool lsp_serve(FILE *in, FILE *out, FullCheck *check, const void *context) {
 
     vfr_lock(&server.lock);
     bool is_orderly = server.state == SERVER_SHUT_DOWN;
+    // The lock stays held, so that the check cannot publish.
     if (server.is_checking) exit(is_orderly ? EXIT_SUCCESS : EXIT_FAILURE);
     server.has_exited = true;
     vfr_wake(&server.lock);

@@ -46,7 +46,7 @@ cJSON *refuse(Request *request, RpcError error, const char *format, ...) PRINTF_
 
 // diagnostics.c. Checks again each document that reads this file, or with NULL all, and tells the client.
 void refresh_diagnostics(Server *server, const char *real);
-void run_full_checks(void *server); // until the server has exited
+void run_full_checks(void *context); // of a Server, until that has exited
 Method quick_fixes;
 
 Method hover, definition, references, highlights; // navigation.c

@@ -13,6 +13,7 @@ typedef struct Document {
     // From the real path of each file that it reads as a recipe, itself included, to that file's diagnostics.
     cJSON *findings;
     unsigned long revision; // of those findings, and different for each
+    uint64_t digest;        // of the texts that they are for
     bool awaits_full_check;
     struct Document *next;
 } Document;

@@ -17,7 +17,13 @@ void arena_free(Arena *arena);
 // The copy is followed by a zero byte, so it serves for text too.
 void *arena_copy(Arena *arena, const void *bytes, size_t size);
 
-#define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+// To MinGW, plain `printf` means an old one with no %zu.
+#ifdef __MINGW32__
+#define PRINTF_STYLE gnu_printf
+#else
+#define PRINTF_STYLE printf
+#endif
+#define PRINTF_LIKE(format_index) __attribute__((format(PRINTF_STYLE, format_index, (format_index) + 1)))
 
 char *arena_format(Arena *arena, const char *format, ...) PRINTF_LIKE(2);
 char *arena_format_list(Arena *arena, const char *format, va_list arguments);

@@ -193,6 +193,7 @@ void suggest_builtins(Suggestion *suggestion) {
 
 const Expr *call_builtin(Checker *checker, Scope *scope, const Node *call) {
     const struct Builtin *builtin = find_builtin(call->first->name);
+    note_name(checker, scope, ROLE_CALLEE, call->first, NULL);
     // These two take the name of a kind, which is no value.
     if (!builtin->check)
         return (builtin->detail == SERVICE_POSTED ? check_posted : check_every)(checker, scope, call);

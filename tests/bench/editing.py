@@ -60,7 +60,7 @@ def measure(client: Client) -> float:
     uri, cursor = client.open(text), text.rindex("room")
 
     def edit(new_text: str, errors: int) -> None:
-        client.change(uri, new_text)
+        client.change(uri, f"{new_text} // edit {client.versions[uri]}")
         if len(client.diagnostics(uri)) != errors:
             raise SystemExit(f"expected {errors} diagnostics, but got {client.diagnostics(uri)}")
 

@@ -65,7 +65,7 @@ def test_neovim(vfrc):
             "chamber": "type",
             "höhle {": "label",
             "size": "property",
-            "12": "number",
+            "12": "constant.numeric",
             "cm": "type.builtin",
         },
         "folds": [0, 1],

@@ -87,10 +87,10 @@ def test_any_layout_keeps_its_words_and_comments_and_settles_at_once(vfrc, seed)
 
 
 def test_the_geometry_stays(vfrc):
-    original = REPOSITORY / "examples/first_cave.cave"
+    original = REPOSITORY / "examples/own_shape.cave"
     copy = vfrc.write("copy.cave", disturb(original.read_text(encoding="utf-8"), 1))
     vfrc.run("fmt", copy)
-    options = ("--cell", "1m", "--backend", "interp", "--region", "0,0,0,1,1,1")
+    options = ("--cell", "1m", "--backend", "interp")
     before, after = (vfrc.json("bench", path, *options) for path in (original, copy))
     assert before["triangles"] > 0 and before["hash"] == after["hash"]
 

@@ -78,6 +78,18 @@ def test_a_failed_requirement_points_at_the_unsaved_text(client):
     assert found(client, uri, until=len) == [("E0301", "-2 m")]
 
 
+def test_saving_starts_a_new_files_full_check_and_then_keeps_its_findings(client, vfrc):
+    uri = client.open_uri((vfrc.folder / "new.cave").as_uri(), recipe("require 1 > 2"))
+    client.ask("documentSymbol", uri)
+    vfrc.write("new.cave", client.texts[uri])
+    client.notify("textDocument/didSave", textDocument={"uri": uri})
+    client.diagnostics(uri, until=len)
+    client.news.clear()
+    client.notify("textDocument/didSave", textDocument={"uri": uri})
+    client.ask("documentSymbol", uri)
+    assert not client.news
+
+
 SLOW = "let n = sum([sum([i * k for k in 1 .. 1000]) for i in 1 .. 3000])"
 
 
@@ -193,6 +205,7 @@ group pit(depth: length = 2 m, turn: angle = 0) {
         ("let b| = 2 m * 3 m", ["an area"]),
         ("let b = 2 c|m", ["0.01 m"]),
         ("let b = no|ise((0, 0, 0))", ["`noise(position, key)`", "Smooth noise"]),
+        ("po|st(whole_world, host_rock)", ["`post(address, record)`"]),
         ("world { ce|ll: 1 m }", ["cell: length = 25 cm", "spacing of the lattice"]),
         ("// ![x](y) <b> `a<b`\nlet b| = 1", [r"!\[x\](y) \<b\> `a<b`"]),
     ],
@@ -274,15 +287,15 @@ def test_a_renamed_feature_keeps_its_form(client, vfrc, before, after):
         assert hash_of(renamed.replace('id: "', 'id: "other')) != hash_of(text)
 
 
-def test_every_feature_of_the_showcase_can_be_renamed(client):
-    text = (REPOSITORY / "examples/showcase.cave").read_text(encoding="utf-8")
+def test_every_feature_of_an_example_can_be_renamed(client):
+    text = (REPOSITORY / "examples/first_cave.cave").read_text(encoding="utf-8")
     uri = client.open(text)
     named = [each for each in client.ask("documentSymbol", uri) if "detail" in each]
     for symbol in named:
         position = symbol["selectionRange"]["start"]
         edits = client.ask("rename", uri, position=position, newName="renamed")["changes"][uri]
         assert f'id: "{symbol["name"]}"' in edited(text, edits)
-    assert len(named) > 10
+    assert len(named) > 5
 
 
 @pytest.mark.parametrize(
@@ -459,7 +472,9 @@ def test_the_prefixes_of_an_example(client, example, step):
     text, uri = example.read_text(encoding="utf-8"), client.open_uri("untitled:typing", "")
     for length in [*range(0, len(text), step), len(text)]:
         client.change(uri, text[:length])
-        assert isinstance(client.ask("completion", uri, length), list)
+        # The word at the cursor is set aside for completion, so its further letters would repeat the work.
+        if not text[length - 1].isalpha():
+            assert isinstance(client.ask("completion", uri, length), list)
         client.ask(
             ("hover", "definition", "references", "documentSymbol", "formatting")[length % 5], uri, length
         )

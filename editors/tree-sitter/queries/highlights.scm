@@ -1,8 +1,8 @@
-; Where two patterns match, the later one wins.
+; Where two patterns match, the later one wins. Neovim and Helix both fall back on the start of a name.
 (identifier) @variable
 
-((identifier) @boolean
-  (#any-of? @boolean "true" "false"))
+((identifier) @constant.builtin
+  (#any-of? @constant.builtin "true" "false"))
 
 (field_name) @variable.member
 
@@ -48,7 +48,7 @@
 (measure
   unit: (identifier) @type.builtin)
 
-(number) @number
+(number) @constant.numeric
 
 (text) @string
 

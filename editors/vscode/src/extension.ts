@@ -2,13 +2,17 @@
 import * as vscode from "vscode";
 import { LanguageClient } from "vscode-languageclient/node";
 import { showPreview } from "./preview";
-import { missingProgram } from "./render";
+import { canRun, missingProgram } from "./render";
 
 let client: LanguageClient | undefined;
 
 async function startServer(recipes: vscode.FileSystemWatcher): Promise<void> {
   await deactivate();
   const program = vscode.workspace.getConfiguration("vfr").get("program", "vfrc");
+  if (!(await canRun(program))) {
+    void vscode.window.showErrorMessage(missingProgram(program));
+    return;
+  }
   client = new LanguageClient(
     "vfr",
     "vfr",
@@ -18,7 +22,7 @@ async function startServer(recipes: vscode.FileSystemWatcher): Promise<void> {
       synchronize: { fileEvents: recipes },
     },
   );
-  await client.start().catch(() => void vscode.window.showErrorMessage(missingProgram(program)));
+  await client.start();
 }
 
 export async function activate(context: vscode.ExtensionContext): Promise<void> {

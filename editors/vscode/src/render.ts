@@ -5,6 +5,8 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { promisify } from "node:util";
 
+const run = promisify(execFile);
+
 export interface Outcome {
   /** A PNG, in base 64. */
   picture?: string;
@@ -21,7 +23,6 @@ export async function render(
   const folder = await mkdtemp(join(tmpdir(), "vfr-preview-"));
   const output = join(folder, "preview.png");
   try {
-    const run = promisify(execFile);
     const { stdout } = await run(program, ["render", resolve(recipe), ...options, "-o", output], { signal });
     const picture = await readFile(output, "base64");
     return { picture, message: stdout.replace(`${output}: `, ""), failed: false };
@@ -31,6 +32,13 @@ export async function render(
   } finally {
     await rm(folder, { recursive: true, force: true });
   }
+}
+
+export function canRun(program: string): Promise<boolean> {
+  return run(program, ["--version"]).then(
+    () => true,
+    () => false,
+  );
 }
 
 export function missingProgram(program: string): string {

@@ -4,7 +4,7 @@ const { mkdtempSync, rmSync, writeFileSync } = require("node:fs");
 const { tmpdir } = require("node:os");
 const { join } = require("node:path");
 const { after, test } = require("node:test");
-const { page, render } = require("../dist/render.js");
+const { canRun, page, render } = require("../dist/render.js");
 
 const program = process.env.VFRC ?? join(__dirname, "../../../build/bin/vfrc");
 const folder = mkdtempSync(join(tmpdir(), "vfr-test-"));
@@ -35,5 +35,6 @@ test("a mistake is shown as text", async () => {
 });
 
 test("a missing program names the setting", async () => {
+  assert.deepEqual([await canRun(program), await canRun(join(folder, "none"))], [true, false]);
   assert.match((await render(join(folder, "none"), "a.cave", [])).message, /vfr\.program/);
 });
