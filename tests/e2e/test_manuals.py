@@ -101,3 +101,16 @@ def test_one_name(vfrc):
     )
     assert "Smooth noise" in vfrc.run("doc", "noise").stdout
     assert "did you mean `chamber`?" in vfrc.run("doc", "chambre", status=1).stderr
+
+
+def test_the_tutorial_shows_real_messages_and_pictures(vfrc):
+    page = (REPOSITORY / "docs/tutorial.md").read_text(encoding="utf-8")
+    recipes = re.findall(r"```cave\n(.*?)```", page, re.DOTALL)
+    vfrc.run("fmt", "--check", *(vfrc.write(f"{index}.cave", text) for index, text in enumerate(recipes)))
+    vfrc.write("mine.cave", recipes[1].replace("15 deg", "15"))
+    assert f"```text\n{vfrc.run('check', 'mine.cave', status=1).stderr}```" in page
+    made = [
+        f"images/tutorial_{name}.jpg" for name in re.findall(r"^vfrc render .* -o (\w+)", page, re.MULTILINE)
+    ]
+    assert re.findall(r"^!\[.*\]\((.*)\)", page, re.MULTILINE) == made
+    assert made and all((REPOSITORY / "docs" / path).exists() for path in made)
