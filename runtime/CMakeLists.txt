@@ -13,7 +13,7 @@ add_library(vfr_baseline OBJECT ${sources})
 set(objects $<TARGET_OBJECTS:vfr_baseline>)
 
 # These have no inner loops that -O3 would speed up, and it makes them much larger.
-file(GLOB cold_sources api/*.c bake/*.c format/*.c stream/*.c)
+file(GLOB cold_sources api/*.c bake/*.c base/*.c format/*.c layout/*.c route/*.c stream/*.c world/*.c)
 set_source_files_properties(${cold_sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
 
 if(CMAKE_C_COMPILER_ID STREQUAL GNU)
@@ -53,6 +53,6 @@ else()
   add_runtime(vfr_shared SHARED shared)
   vfr_export_only(vfr_shared ${VFR_HEADERS})
   if(MINGW)
-    target_link_options(vfr_shared PRIVATE -static-libgcc)
+    target_link_options(vfr_shared PRIVATE -static-libgcc LINKER:--gc-sections)
   endif()
 endif()
