@@ -37,6 +37,7 @@ static uint64_t fold(uint64_t hash, const void *bytes, size_t size) {
 typedef struct {
     uint64_t hash, triangles;
     VfrLayer layer;
+    uint32_t levels; // a bit for each
 } Held;
 
 static Held hold(const VfrTile *tile) {
@@ -44,14 +45,16 @@ static Held hold(const VfrTile *tile) {
     hash = fold(hash, tile->vertices, tile->vertex_count * sizeof *tile->vertices);
     hash = fold(hash, tile->surfaces, tile->vertex_count * sizeof *tile->surfaces);
     hash = fold(hash, tile->indices, 3 * tile->triangle_count * sizeof *tile->indices);
-    return (Held){hash, tile->triangle_count, tile->layer};
+    return (Held){hash, tile->triangle_count, tile->layer, 1u << (tile->key.level & 31)};
 }
 
 static void print_layer(const char *name, VfrLayer layer, const Held *tiles, size_t count) {
     Held sum = {0};
-    for (size_t i = 0; i < count; i++)
-        if (tiles[i].layer == layer) sum.hash += tiles[i].hash, sum.triangles += tiles[i].triangles;
+    for (const Held *tile = tiles; tile < tiles + count; tile++)
+        if (tile->layer == layer)
+            sum.hash += tile->hash, sum.triangles += tile->triangles, sum.levels |= tile->levels;
     require(sum.triangles > 0, "a layer is empty");
+    require(layer != VFR_LAYER_VIEW || sum.levels & (sum.levels - 1), "the view has no seams between levels");
     printf("%s %016" PRIx64 " of %" PRIu64 " triangles\n", name, sum.hash, sum.triangles);
 }
 
@@ -62,8 +65,8 @@ static void print_meshes(VfrCave *cave, uint32_t workers, double x) {
     require(stream, error.message);
     VfrViewer viewer = vfr_default_viewer();
     // A few metres from any rock face, where the finest levels would take an emulator minutes.
-    viewer.position[0] = x, viewer.position[2] = 10;
-    viewer.load_radius = viewer.retain_radius = 16;
+    viewer.position[0] = x, viewer.position[2] = 8;
+    viewer.load_radius = viewer.retain_radius = 40;
     viewer.error = 128;
     VfrViewerId id;
     require(vfr_viewer_add(stream, &viewer, &id, &error), error.message);
