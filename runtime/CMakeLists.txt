@@ -1,6 +1,7 @@
 # Compiled once more for each instruction set; see base/simd.h.
 set(hot_sources
   interpreter/interpret.c
+  marks/form_values.c
   mesh/finish.c
   mesh/signs.c
   mesh/triangles.c

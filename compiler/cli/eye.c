@@ -24,7 +24,7 @@ static bool start_stream(Job *job, VfrError *error) {
     if (options->error != 0) viewer.error = options->error;
     view->error = viewer.error;
     return (view->atlas = vfr_atlas_create(&world, error)) &&
-           (view->stream = vfr_stream_create(&(VfrCave){view->atlas}, &stream, error)) &&
+           (view->stream = vfr_stream_create(&(VfrCave){.atlas = view->atlas}, &stream, error)) &&
            vfr_viewer_add(view->stream, &viewer, NULL, error);
 }
 

@@ -40,7 +40,8 @@ void lower_placement(Builder *builder, const Expr *expr) {
     static const VfrRole roles[] = {[PLACE_SOLID] = VFR_SOLID,
                                     [PLACE_THIN] = VFR_THIN,
                                     [PLACE_DEPOSIT] = VFR_DEPOSIT,
-                                    [PLACE_TINT] = VFR_TINT};
+                                    [PLACE_TINT] = VFR_TINT,
+                                    [PLACE_BRUSH] = VFR_BRUSH};
     Value **lists = lower_children(builder, expr);
     const Placer *placer = placer_for(builder, expr->children[0]->type, expr->detail);
     if (!placer || builder->session->diagnostics.count) return;

@@ -148,6 +148,7 @@ static const struct Builtin {
     {"place_thin", check_placement, PLACE_THIN, 7, 7, true},
     {"place_deposit", check_placement, PLACE_DEPOSIT, 3, 3, true},
     {"place_tint", check_placement, PLACE_TINT, 2, 3, true},
+    {"place_brush", check_placement, PLACE_BRUSH, 2, 2, true},
     {"set_world", check_service, SERVICE_WORLD, 3, 3, true},
     {"set_rock", check_service, SERVICE_ROCK, 1, 1, true},
     {"add_material", check_service, SERVICE_MATERIAL, 7, 7, false},

@@ -33,7 +33,7 @@ typedef enum {
     EXPR_PARAMETER, // default of the program's parameter `slot`, which a host may set
 } ExprKind;
 
-typedef enum { PLACE_SOLID, PLACE_THIN, PLACE_DEPOSIT, PLACE_TINT } Placement;
+typedef enum { PLACE_SOLID, PLACE_THIN, PLACE_DEPOSIT, PLACE_TINT, PLACE_BRUSH } Placement;
 
 // What the layout asks of the runtime.
 typedef enum {

@@ -12,14 +12,22 @@ static bool check_cave(const VfrRecipe *recipe, const VfrCaveDefinition *setting
     return true;
 }
 
+VfrCave *vfr_cave_from_world(const VfrWorldDefinition *definition, VfrError *error) {
+    VfrAtlas *atlas = vfr_atlas_create(definition, error);
+    if (!atlas) return NULL;
+    VfrCave *cave = vfr_allocate(&definition->allocator, 1, sizeof *cave);
+    if (cave && (cave->editor = vfr_editor_create(atlas))) return cave->atlas = atlas, cave;
+    vfr_free(&definition->allocator, cave);
+    vfr_atlas_destroy(atlas);
+    return (void)VFR_FAIL_MEMORY(error), NULL;
+}
+
 VfrCave *vfr_cave_create(const VfrRecipe *recipe, const VfrCaveDefinition *definition, VfrError *error) {
     VfrError unwanted;
     if (!error) error = &unwanted;
     VfrCaveDefinition settings = vfr_default_cave();
     if (!vfr_take_definition(&settings, definition, error) || !check_cave(recipe, &settings, error))
         return NULL;
-    VfrCave *cave = vfr_allocate(&recipe->allocator, 1, sizeof *cave);
-    if (!cave) return (void)VFR_FAIL_MEMORY(error), NULL;
     VfrWorldDefinition world = {.module = &recipe->module,
                                 .natives = recipe->natives,
                                 .overrides = {.has_seed = settings.has_seed,
@@ -28,15 +36,13 @@ VfrCave *vfr_cave_create(const VfrRecipe *recipe, const VfrCaveDefinition *defin
                                               .parameters = settings.parameters,
                                               .parameter_count = settings.parameter_count},
                                 .allocator = recipe->allocator};
-    cave->atlas = vfr_atlas_create(&world, error);
-    if (cave->atlas) return cave;
-    vfr_free(&recipe->allocator, cave);
-    return NULL;
+    return vfr_cave_from_world(&world, error);
 }
 
 void vfr_cave_destroy(VfrCave *cave) {
     if (!cave) return;
     VfrAllocator allocator = vfr_atlas_home(cave->atlas)->allocator;
+    vfr_editor_destroy(cave->editor);
     vfr_atlas_destroy(cave->atlas);
     vfr_free(&allocator, cave);
 }

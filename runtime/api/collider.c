@@ -125,6 +125,7 @@ static bool answer_all(VfrCollider *collider, const VfrCast *casts, const VfrCap
             return false;
     Store *store = borrow(collider, error);
     if (!store) return false;
+    vfr_bricks_catch_up(store->bricks);
     bool done = true;
     for (size_t i = 0; done && i < count; i++)
         done = casts ? vfr_answer_cast(store->bricks, &casts[i], &hits[i], error)

@@ -2,7 +2,7 @@
 #ifndef VFR_API_HANDLES_H
 #define VFR_API_HANDLES_H
 
-#include "runtime/world/atlas.h"
+#include "runtime/edit/editor.h"
 
 struct VfrRecipe {
     VfrModule module;
@@ -12,7 +12,11 @@ struct VfrRecipe {
 
 struct VfrCave {
     VfrAtlas *atlas;
+    VfrEditor *editor;
 };
+
+// NULL on failure.
+VfrCave *vfr_cave_from_world(const VfrWorldDefinition *definition, VfrError *error);
 
 // Copies a host's struct, which starts with its size, over the defaults in `own`. One from an older header is
 // shorter, and keeps the defaults of what it lacks. NULL keeps them all.

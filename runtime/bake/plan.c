@@ -24,8 +24,9 @@ static bool may_hold_surface(Planner *planner, VfrTileKey node) {
     // Bounds seldom drop a node that is about as large as a feature in it, and a tile's own
     // mesher asks them again.
     for (size_t i = 0; i < sampler->found.count; i++)
-        if (!node.level || world->layout.features.items[sampler->found.items[i]].role == VFR_THIN ||
-            vfr_box_longest_side(&world->extents[sampler->found.items[i]]) < 4 * vfr_box_longest_side(&box))
+        if (!node.level || vfr_feature(sampler, sampler->found.items[i])->role == VFR_THIN ||
+            vfr_box_longest_side(vfr_extent(sampler, sampler->found.items[i])) <
+                4 * vfr_box_longest_side(&box))
             return true;
     vfr_cull_features(sampler, &box, world->layout.cell);
     return sampler->found.count > 0;
@@ -41,6 +42,7 @@ static int find_children(Planner *planner, VfrTileKey node, VfrTileKey children[
 }
 
 static VfrSite site_of_largest(const VfrWorld *world) {
+    if (!world->layout.features.count) return world->layout.site;
     size_t largest = 0;
     for (size_t i = 1; i < world->layout.features.count; i++)
         if (vfr_box_longest_side(&world->extents[i]) > vfr_box_longest_side(&world->extents[largest]))
@@ -122,7 +124,8 @@ static bool find_box(Planner *planner, const VfrBox *region) {
         return false;
     }
     if (region) vfr_box_clip(&limit, region);
-    planner->box = VFR_EMPTY_BOX;
+    planner->box = vfr_edits_hull(world->edits);
+    vfr_box_clip(&planner->box, &world->layout.bounds);
     for (size_t i = 0; i < world->layout.features.count; i++) {
         const VfrFeature *feature = &world->layout.features.items[i];
         VfrBox part = world->extents[i];

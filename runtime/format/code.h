@@ -166,6 +166,7 @@ typedef enum {
     VFR_THIN,    // stage, material, anchor, sides, rings: is rock, and is meshed from its surface evaluator
     VFR_DEPOSIT, // stage, material: changes the host rock's material within it
     VFR_TINT,    // stage, material: adds its value to the tone of that material, or of all the host rock
+    VFR_BRUSH,   // stage, material: is nowhere itself, but an edit can take its shape
     VFR_ROLE_COUNT,
 } VfrRole;
 

@@ -8,7 +8,8 @@
 enum {
     VFR_MAX_MATERIALS = 255,
     VFR_STAGE_OF_SKY = 0,
-    VFR_STAGE_OF_PLUGS = 7 // a route holds once these are dug out
+    VFR_STAGE_OF_SUPPORTS = 5, // these and the corridors win over edits
+    VFR_STAGE_OF_PLUGS = 7     // a route holds once these are dug out
 };
 
 #endif

@@ -103,8 +103,8 @@ static void set_lattice(VfrMesher *mesher, const VfrTileLattice *lattice) {
 static Member make_member(const VfrMesher *mesher, uint32_t index) {
     const VfrWorld *world = mesher->sampler->world;
     const VfrTileLattice *lattice = &mesher->lattice;
-    const VfrBox *extent = &world->extents[index];
-    Member member = {.feature = &world->layout.features.items[index]};
+    const VfrBox *extent = vfr_extent(mesher->sampler, index);
+    Member member = {.feature = vfr_feature(mesher->sampler, index)};
     for (int k = 0; k < 3; k++) {
         int first =
             clamp_to_tile(floor(extent->low[k] / lattice->cell - LATTICE_TOLERANCE) - lattice->corner[k]);
@@ -122,19 +122,30 @@ static size_t plane_size(const Member *member) {
     return (size_t)member->line_count + MEMBER_PADDING;
 }
 
+// As most small edits do in a coarse tile.
+static bool misses_samples(const VfrMesher *mesher, uint32_t index) {
+    const VfrBox *extent = vfr_extent(mesher->sampler, index);
+    for (int k = 0; k < 3 && !mesher->sampler->world->is_reference; k++)
+        if (floor(extent->high[k] / mesher->lattice.cell) < extent->low[k] / mesher->lattice.cell)
+            return true;
+    return false;
+}
+
 static bool make_members(VfrMesher *mesher) {
     const VfrAllocator *allocator = &mesher->sampler->world->allocator;
     const VfrIndexList *found = &mesher->sampler->found;
     if (!VFR_RESERVE(allocator, mesher->members, found->count)) return false;
-    mesher->members.count = found->count;
     size_t words = 0;
     for (size_t i = 0; i < found->count; i++) {
-        mesher->members.items[i] = make_member(mesher, found->items[i]);
-        words += 2 * plane_size(&mesher->members.items[i]);
+        if (found->items[i] >= VFR_FIRST_MARK && misses_samples(mesher, found->items[i])) continue;
+        Member *member = &mesher->members.items[mesher->members.count++];
+        *member = make_member(mesher, found->items[i]);
+        words += 2 * plane_size(member);
     }
+    if (!words) return true;
     if (!VFR_RESERVE(allocator, mesher->words, words)) return false;
     uint64_t *next = memset(mesher->words.items, 0, words * sizeof *next);
-    for (size_t i = 0; i < found->count; i++) {
+    for (size_t i = 0; i < mesher->members.count; i++) {
         Member *member = &mesher->members.items[i];
         member->inside = next;
         member->unknown = next + plane_size(member);
@@ -148,9 +159,9 @@ static bool too_crowded(const VfrSampler *sampler, const VfrBox *box, VfrError *
         error, VFR_ERROR_LIMIT,
         "%zu shapes meet in the %g m tile at (%.9g, %.9g, %.9g) m, and the limit is %d; spread them "
         "out, or use a smaller cell",
-        sampler->found.count, vfr_box_longest_side(box), box->low[0], box->low[1], box->low[2],
-        VFR_MAX_OVERLAP);
-    error->site = sampler->world->layout.features.items[sampler->found.items[0]].site;
+        sampler->found.count - sampler->marks.count, vfr_box_longest_side(box), box->low[0], box->low[1],
+        box->low[2], VFR_MAX_OVERLAP);
+    error->site = vfr_feature(sampler, sampler->found.items[0])->site;
     return false;
 }
 
@@ -158,7 +169,8 @@ static bool too_crowded(const VfrSampler *sampler, const VfrBox *box, VfrError *
 static bool mesh_found(VfrMesher *mesher, const VfrTileLattice *lattice, VfrTileBuffer *buffer,
                        VfrError *error) {
     VfrSampler *sampler = mesher->sampler;
-    if (sampler->found.count > VFR_MAX_OVERLAP) return too_crowded(sampler, &lattice->box, error);
+    if (sampler->found.count > VFR_MAX_OVERLAP + sampler->marks.count)
+        return too_crowded(sampler, &lattice->box, error);
     mesher->starts_as_air = vfr_cull_features(sampler, &lattice->box, lattice->cell);
     set_lattice(mesher, lattice);
     mesher->members.count = 0;

@@ -6,7 +6,7 @@
 #include "runtime/world/sampler.h"
 #include "runtime/world/tiles.h"
 
-enum { VFR_MAX_OVERLAP = 4096 }; // features whose extents may touch one tile
+enum { VFR_MAX_OVERLAP = 4096 }; // features of the recipe whose extents may touch one tile
 
 // Owns a mesh's memory, which is reused from tile to tile. Start with it zeroed.
 typedef struct {

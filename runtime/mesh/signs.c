@@ -157,20 +157,15 @@ static bool evaluate_unknown(VfrMesher *mesher, Member *member) {
     return true;
 }
 
-static uint32_t cost_of(const VfrMesher *mesher, const Member *member, VfrEvaluator evaluator) {
-    const VfrProgram *program =
-        &mesher->sampler->world->module->kernels[member->feature->kernel].evaluators[evaluator];
-    return program->length - program->invariant_length;
-}
-
 // Blocks pay where the unknown samples make a band that is thicker than they are, and where a share
 // of a block's samples costs more to evaluate than the block does to judge.
 static void judge_blocks_if_worthwhile(VfrMesher *mesher, const Member *member, int size) {
     size_t sides[3], sheet = 0;
     for (int k = 0; k < 3; k++) sides[k] = (size_t)(member->last[k] - member->first[k]) + 1;
     for (int k = 0; k < 3; k++) sheet = VFR_MAX(sheet, sides[k] * sides[(k + 1) % 3]);
-    uint32_t saving = (uint32_t)(size * size * size) * (cost_of(mesher, member, VFR_POINT) + 100) / 4;
-    if (saving > cost_of(mesher, member, VFR_BOUNDS) + BLOCK_OVERHEAD &&
+    uint32_t saving = (uint32_t)(size * size * size) *
+                      (vfr_evaluator_cost(mesher->sampler, member->feature, VFR_POINT) + 100) / 4;
+    if (saving > vfr_evaluator_cost(mesher->sampler, member->feature, VFR_BOUNDS) + BLOCK_OVERHEAD &&
         count_unknown(member) > sheet * size * size / 8)
         judge_blocks(mesher, member, size);
 }

@@ -6,6 +6,8 @@
 #define NO_AIR 2.0f // a start beyond the edge's end
 #define MARGIN ((float)VFR_EDGE_MARGIN / VFR_EDGE_STEPS)
 
+enum { IS_CUT = 1 }; // as a tone, until the last pass gives the real one
+
 static size_t find_crossed_edges(VfrMesher *mesher) {
     const uint64_t *air = mesher->air, *valid = mesher->valid;
     uint64_t *restrict crossed = mesher->crossed;
@@ -38,6 +40,7 @@ static uint32_t vertex_on(const VfrMesher *mesher, uint32_t name) {
 typedef enum {
     MOVES_START, // the member's surface crosses the edge the same way round as the result's
     HIDES_START, // nothing that came before the member can decide the vertex
+    LIES_BEHIND, // the member is rock, and holds the rock end
 } Effect;
 
 // Finds the crossed edges on which a member has the effect: one plane of its rows for each axis, in the
@@ -49,6 +52,7 @@ static void find_edges(VfrMesher *mesher, const Member *member, Effect effect) {
     uint64_t flip_air_end = effect == MOVES_START && !is_air ? UINT64_MAX : 0;
     uint64_t flip_rock_end = effect == MOVES_START && is_air ? UINT64_MAX : 0;
     uint64_t any_rock_end = effect == HIDES_START && !is_air ? UINT64_MAX : 0;
+    uint64_t any_air_end = effect == LIES_BEHIND ? UINT64_MAX : 0;
     const uint64_t *inside = member->inside, *air = mesher->air + member->first_line;
     for (int axis = 0; axis < 3; axis++) {
         uint64_t *restrict edges = mesher->work + axis * PLANE;
@@ -57,7 +61,8 @@ static void find_edges(VfrMesher *mesher, const Member *member, Effect effect) {
         for (int i = 0, lines = member->line_count, shift = axis == 0; i < lines; i++) {
             uint64_t near = inside[i], far = beyond[i] >> shift, swap = (near ^ far) & air[i];
             uint64_t air_end = far ^ swap, rock_end = near ^ swap;
-            edges[i] = crossed[i] & (air_end ^ flip_air_end) & ((rock_end ^ flip_rock_end) | any_rock_end);
+            edges[i] = crossed[i] & ((air_end ^ flip_air_end) | any_air_end) &
+                       ((rock_end ^ flip_rock_end) | any_rock_end);
         }
     }
 }
@@ -182,6 +187,7 @@ static bool move_starts(VfrMesher *mesher, const Member *member, VfrVertex *rest
                         VfrSurface *restrict surfaces) {
     VfrSurface surface = {member->feature->material, member->feature->material, 0, 0};
     bool is_air = vfr_feature_is_air(member->feature);
+    if (is_air && vfr_mark_of(member->feature)) surface.tone = IS_CUT;
     float *restrict starts = mesher->air_starts.items;
     find_edges(mesher, member, MOVES_START);
     if (!evaluate_ends(mesher, member)) return false;
@@ -213,6 +219,21 @@ static void hide_starts(VfrMesher *mesher, const Member *member) {
     for (size_t i = 0; i < count; i++) mesher->air_starts.items[vertex_on(mesher, mesher->names[i])] = start;
 }
 
+// A dig's wall is of the rock that it cuts.
+static void lay_bare(VfrMesher *mesher, VfrSurface *surfaces) {
+    bool has_own_material = false;
+    for (size_t m = 0; m < mesher->members.count; m++) {
+        const Member *member = &mesher->members.items[m];
+        if (vfr_feature_is_air(member->feature)) continue;
+        if (!(has_own_material |= member->feature->material != VFR_HOST_ROCK)) continue;
+        find_edges(mesher, member, LIES_BEHIND);
+        for (size_t i = 0, count = list_edges(mesher, member); i < count; i++) {
+            VfrSurface *surface = &surfaces[vertex_on(mesher, mesher->names[i])];
+            if (surface->tone == IS_CUT) surface->material = surface->other = member->feature->material;
+        }
+    }
+}
+
 bool VFR_VARIANT(vfr_place_vertices)(VfrMesher *mesher, VfrTileBuffer *buffer) {
     const VfrAllocator *allocator = &mesher->sampler->world->allocator;
     size_t count = find_crossed_edges(mesher);
@@ -232,7 +253,7 @@ bool VFR_VARIANT(vfr_place_vertices)(VfrMesher *mesher, VfrTileBuffer *buffer) {
         if (!move_starts(mesher, &mesher->members.items[m], buffer->vertices.items, buffer->surfaces.items))
             return false;
     }
-
+    if (mesher->sampler->marks.count) lay_bare(mesher, buffer->surfaces.items);
     buffer->mesh.lattice_vertex_count = buffer->mesh.vertex_count = count;
     return true;
 }

@@ -25,6 +25,7 @@ struct VfrBricks {
     double cell;
     size_t memory_budget, entry_count;
     uint64_t walk_count;
+    int64_t finest_level; // of the bricks that there have been
     VfrArena arena;
     VfrMesher *mesher;
     VfrTileBuffer buffer;
@@ -46,6 +47,7 @@ VfrBricks *vfr_bricks_create(VfrAtlas *atlas, size_t memory_budget) {
 
 void vfr_bricks_destroy(VfrBricks *bricks) {
     const VfrAllocator *allocator = &vfr_atlas_home(bricks->atlas)->allocator;
+    vfr_edits_release(vfr_bricks_edits(bricks));
     vfr_mesher_destroy(bricks->mesher);
     vfr_tile_buffer_free(&bricks->buffer, allocator);
     vfr_arena_free(&bricks->arena);
@@ -109,6 +111,42 @@ static void forget_all(VfrBricks *bricks) {
     vfr_arena_free(&bricks->arena);
     memset((void *)bricks->buckets, 0, sizeof bricks->buckets);
     bricks->entry_count = 0;
+}
+
+// Its memory stays in the arena, and counts against the budget, until all are forgotten.
+static void forget(VfrBricks *bricks, const VfrBrickKey *key) {
+    Entry **link = bucket_of(bricks, key);
+    while (*link && memcmp(&(*link)->key, key, sizeof *key) != 0) link = &(*link)->next;
+    if (*link) *link = (*link)->next;
+}
+
+static void forget_within(void *context, const VfrBox *box) {
+    VfrBricks *bricks = context;
+    for (int64_t level = bricks->finest_level; level <= 0 && bricks->entry_count; level++) {
+        double side = VFR_BRICK_CELLS * vfr_bricks_cell(bricks, level), count = 1;
+        VfrBox wider = vfr_box_grown(box, side / 1024);
+        int64_t first[3], last[3];
+        for (int k = 0; k < 3; k++) {
+            first[k] = (int64_t)floor(wider.low[k] / side), last[k] = (int64_t)floor(wider.high[k] / side);
+            count *= (double)(last[k] - first[k] + 1);
+        }
+        if (count > MOST_ENTRIES) forget_all(bricks);
+        for (int64_t z = first[2]; bricks->entry_count && z <= last[2]; z++)
+            for (int64_t y = first[1]; y <= last[1]; y++)
+                for (int64_t x = first[0]; x <= last[0]; x++)
+                    forget(bricks, &(VfrBrickKey){{x, y, z}, level});
+    }
+}
+
+const VfrEdits *vfr_bricks_edits(const VfrBricks *bricks) {
+    return vfr_mesher_sampler(bricks->mesher)->edits;
+}
+
+void vfr_bricks_catch_up(VfrBricks *bricks) {
+    const VfrEdits *old = vfr_bricks_edits(bricks), *current = vfr_atlas_hold_edits(bricks->atlas);
+    if (old != current && bricks->entry_count) vfr_edits_compare(old, current, forget_within, bricks);
+    vfr_mesher_sampler(bricks->mesher)->edits = current;
+    vfr_edits_release(old);
 }
 
 // Each vertex's feature follows from the winners at the two ends of its edge.
@@ -219,6 +257,7 @@ static void end_work(VfrBricks *bricks, Workplace *place) {
 
 static const VfrBrick *make_brick(VfrBricks *bricks, const VfrBrickKey *key, VfrError *error) {
     if (bricks->arena.size > bricks->memory_budget || bricks->entry_count > MOST_ENTRIES) forget_all(bricks);
+    bricks->finest_level = VFR_MIN(bricks->finest_level, key->level);
     Workplace place;
     if (!start_work(bricks, key, &place, error)) return NULL;
     VfrBrick brick = {0};

@@ -1,6 +1,6 @@
 // One thread's store of *bricks*: cubes of 8 cells, each meshed by the real mesher when it is first needed. A
-// brick depends on the cave and its key alone, so forgetting one changes no answer. These functions need the
-// runtime's floating-point mode.
+// brick depends on the cave, its edits and its key alone, so forgetting one changes no answer. These
+// functions need the runtime's floating-point mode.
 #ifndef VFR_QUERY_BRICKS_H
 #define VFR_QUERY_BRICKS_H
 
@@ -33,6 +33,10 @@ typedef struct VfrBricks VfrBricks;
 // NULL if memory runs out.
 VfrBricks *vfr_bricks_create(VfrAtlas *atlas, size_t memory_budget);
 void vfr_bricks_destroy(VfrBricks *bricks);
+
+// Takes up the cave's current edits, and forgets the bricks that they have changed.
+void vfr_bricks_catch_up(VfrBricks *bricks);
+const VfrEdits *vfr_bricks_edits(const VfrBricks *bricks);
 
 VfrAtlas *vfr_bricks_atlas(const VfrBricks *bricks);
 double vfr_bricks_cell(const VfrBricks *bricks, int64_t level);

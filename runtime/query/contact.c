@@ -117,7 +117,8 @@ static bool refine(Search *search, double cell, Line *line, VfrHit *hit) {
     *line = best;
     const VfrFeature *owner = vfr_surface_between(best.winners[0], best.winners[1]);
     if (owner) hit->feature = owner->id;
-    return vfr_find_material(search->sampler, owner, point_on(search, line, line->rock).at, &hit->material);
+    return vfr_find_material(search->sampler, vfr_material_between(best.winners[0], best.winners[1]),
+                             point_on(search, line, line->rock).at, &hit->material);
 }
 
 // The finest that keeps a large body within the usual number of cells.
@@ -137,6 +138,7 @@ static bool settle_contact(VfrBricks *bricks, const VfrCapsule *body, double cel
     if (!vfr_atlas_lease(vfr_bricks_atlas(bricks), point_on(&search, &line, line.rock).at, &lease, error))
         return false;
     search.sampler = lease.sampler;
+    search.sampler->edits = vfr_bricks_edits(bricks);
     bool done = refine(&search, cell, &line, hit);
     vfr_atlas_release(vfr_bricks_atlas(bricks), &lease);
     if (line.rock >= body->radius || line.rock <= VFR_SKIN) {

@@ -38,7 +38,9 @@ static bool judge_piece(const VfrLease *lease, const VfrRoute *route, size_t *ne
     VfrRoute piece = *route;
     piece.points += first, piece.point_count = end - first;
     VfrRouteReport report;
-    if (!vfr_route_verify(lease->world, &piece, &report, error)) return false;
+    VfrWorld world = *lease->world;
+    world.edits = lease->edits;
+    if (!vfr_route_verify(&world, &piece, &report, error)) return false;
     if (!report.holds) give_fault(route, first, &report, verdict);
     return true;
 }

@@ -68,8 +68,12 @@ static uint64_t hash_point(uint64_t hash, const double point[3]) {
 
 static void show_markers(Visit *visit) {
     const VfrLayout *layout = &visit->lease.world->layout;
-    for (size_t i = 0; !visit->has_ended && i < layout->markers.count; i++)
-        if (owns(visit, layout->markers.items[i].position)) SHOW(visit, marker, &layout->markers.items[i]);
+    for (size_t i = 0; !visit->has_ended && i < layout->markers.count; i++) {
+        const VfrMarker *marker = &layout->markers.items[i];
+        if (owns(visit, marker->position) &&
+            !vfr_edits_is_gone(visit->lease.edits, marker->id, &VFR_POINT_BOX(marker->position)))
+            SHOW(visit, marker, marker);
+    }
 }
 
 static const char *const kinds_of_place[] = {"chamber", "junction", "entrance", "survey"};

@@ -26,7 +26,11 @@ struct VfrAtlas {
     VfrWorld *home;  // the distant layout of a bounded cave
     VfrWorld *near;  // of a bounded cave; it may be `home`
 
+    VfrLock listening;
+    VfrListener *listeners;
+
     VfrLock lock; // guards the rest
+    const VfrEdits *edits;
     District *buckets[BUCKETS];
     size_t counts[2]; // near and distant
     uint64_t clock, layout_count;
@@ -72,6 +76,7 @@ VfrAtlas *vfr_atlas_create(const VfrWorldDefinition *definition, VfrError *error
     atlas->definition = *definition;
     atlas->copies.allocator = definition->allocator;
     vfr_lock_start(&atlas->lock);
+    vfr_lock_start(&atlas->listening);
     bool done = (copy_parameters(atlas) || VFR_FAIL_MEMORY(error)) && make_home(atlas, error);
     atlas->definition.pool = NULL;
     if (done) return atlas;
@@ -96,6 +101,8 @@ void vfr_atlas_destroy(VfrAtlas *atlas) {
     if (atlas->near != atlas->home) vfr_world_destroy(atlas->near);
     vfr_world_destroy(atlas->home);
     vfr_arena_free(&atlas->copies);
+    vfr_edits_release(atlas->edits);
+    vfr_lock_end(&atlas->listening);
     vfr_lock_end(&atlas->lock);
     vfr_free(&allocator, atlas);
 }
@@ -204,8 +211,10 @@ bool vfr_atlas_lease(VfrAtlas *atlas, const double point[3], VfrLease *lease, Vf
     vfr_lock(&atlas->lock);
     bool done = lease_district(atlas, address, true, lease, error) &&
                 ((lease->sampler = take_sampler(atlas)) || VFR_FAIL_MEMORY(error));
+    lease->edits = vfr_edits_hold(atlas->edits);
     vfr_unlock(&atlas->lock);
     if (!done) return vfr_atlas_release(atlas, lease), false;
+    lease->sampler->edits = lease->edits;
     lease->sampler->world = lease->world;
     return true;
 }
@@ -227,7 +236,50 @@ void vfr_atlas_release(VfrAtlas *atlas, VfrLease *lease) {
         atlas->idle_samplers.items[atlas->idle_samplers.count++] = lease->sampler;
     }
     vfr_unlock(&atlas->lock);
+    vfr_edits_release(lease->edits);
     *lease = (VfrLease){0};
+}
+
+const VfrEdits *vfr_atlas_hold_edits(VfrAtlas *atlas) {
+    vfr_lock(&atlas->lock);
+    const VfrEdits *edits = vfr_edits_hold(atlas->edits);
+    vfr_unlock(&atlas->lock);
+    return edits;
+}
+
+void vfr_atlas_set_edits(VfrAtlas *atlas, const VfrEdits *edits) {
+    vfr_lock(&atlas->lock);
+    const VfrEdits *old = atlas->edits;
+    atlas->edits = vfr_edits_hold(edits);
+    vfr_unlock(&atlas->lock);
+    vfr_lock(&atlas->listening);
+    for (VfrListener *listener = atlas->listeners; listener; listener = listener->next)
+        listener->changed(listener->context);
+    vfr_unlock(&atlas->listening);
+    vfr_edits_release(old);
+}
+
+void vfr_atlas_add_listener(VfrAtlas *atlas, VfrListener *listener) {
+    vfr_lock(&atlas->listening);
+    listener->next = atlas->listeners;
+    atlas->listeners = listener;
+    vfr_unlock(&atlas->listening);
+}
+
+void vfr_atlas_remove_listener(VfrAtlas *atlas, VfrListener *listener) {
+    vfr_lock(&atlas->listening);
+    VfrListener **link = &atlas->listeners;
+    while (*link && *link != listener) link = &(*link)->next;
+    if (*link) *link = listener->next;
+    vfr_unlock(&atlas->listening);
+}
+
+const VfrWorld *vfr_atlas_near(const VfrAtlas *atlas) {
+    return atlas->near;
+}
+
+const VfrOverrides *vfr_atlas_overrides(const VfrAtlas *atlas) {
+    return &atlas->definition.overrides;
 }
 
 uint64_t vfr_atlas_layout_count(VfrAtlas *atlas) {

@@ -5,12 +5,6 @@
 
 enum { BATCH = 16, REFINEMENTS = 2 };
 
-// The higher stage wins, and then the later id, as in a mesh.
-static bool wins_over(const VfrFeature *feature, const VfrFeature *other) {
-    return !other || feature->stage > other->stage ||
-           (feature->stage == other->stage && feature->id > other->id);
-}
-
 static void set_to_point(VfrPoints *points, const double point[3]) {
     points->count = 0;
     vfr_add_point(points, point);
@@ -50,7 +44,7 @@ void vfr_find_winners(VfrSampler *sampler, VfrPoints *points, double width, cons
         if (verdict == VFR_UNDECIDED) evaluate(sampler, feature, points, width, values);
         for (size_t k = 0; k < count; k++)
             if ((verdict == VFR_UNDECIDED ? values[k] < 0 : verdict == VFR_INSIDE) &&
-                wins_over(feature, winners[k]))
+                (!winners[k] || vfr_is_later(feature, winners[k])))
                 winners[k] = feature;
     }
 }

@@ -35,7 +35,12 @@ static inline bool vfr_wins_air(const VfrFeature *winner, bool otherwise) {
 
 // Whose surface lies between a point in air and one in rock, given their winners.
 static inline const VfrFeature *vfr_surface_between(const VfrFeature *air, const VfrFeature *rock) {
-    return rock && (!air || rock->stage > air->stage) ? rock : air;
+    return rock && (!air || vfr_is_later(rock, air)) ? rock : air;
+}
+
+// Whose material that surface has: a dig lays bare the rock that it cuts.
+static inline const VfrFeature *vfr_material_between(const VfrFeature *air, const VfrFeature *rock) {
+    return air && vfr_mark_of(air) ? rock : vfr_surface_between(air, rock);
 }
 
 // Answers for each point at the cell's width. These three replace what was found, and are false if memory

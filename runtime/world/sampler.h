@@ -3,15 +3,18 @@
 #ifndef VFR_WORLD_SAMPLER_H
 #define VFR_WORLD_SAMPLER_H
 
+#include "runtime/marks/edits.h"
 #include "runtime/world/world.h"
 
 typedef VFR_ARRAY(VfrBox) VfrBoxList;
 
 typedef struct {
     const VfrWorld *world;
+    const VfrEdits *edits; // that searches see; NULL for none. Whoever sets it keeps a hold on it.
     const bool *is_hidden; // for each of the world's features, whether searches pass it over; NULL for none
     void *scratch;
     VfrIndexList found; // features, as the last search left them
+    VfrMarkList marks;  // that the last search for solids found, in order
     VfrBoxList boxes;
     uint64_t field_evaluations, paint_evaluations; // points of rock and air, and of deposits and tints
 } VfrSampler;
@@ -20,13 +23,19 @@ typedef struct {
 VfrSampler *vfr_sampler_create(const VfrWorld *world);
 void vfr_sampler_destroy(VfrSampler *sampler);
 
+// An edit's mark is found as a feature, whose number is this and its place in `marks`. That number lasts only
+// until the next search for solids.
+#define VFR_FIRST_MARK 0x80000000u
+
 // The feature with a number that a search found, and a box outside which it is absent.
 static inline const VfrFeature *vfr_feature(const VfrSampler *sampler, uint32_t number) {
-    return &sampler->world->layout.features.items[number];
+    return number < VFR_FIRST_MARK ? &sampler->world->layout.features.items[number]
+                                   : &sampler->marks.items[number - VFR_FIRST_MARK]->feature;
 }
 
 static inline const VfrBox *vfr_extent(const VfrSampler *sampler, uint32_t number) {
-    return &sampler->world->extents[number];
+    return number < VFR_FIRST_MARK ? &sampler->world->extents[number]
+                                   : &sampler->marks.items[number - VFR_FIRST_MARK]->extent;
 }
 
 static inline size_t vfr_padded_count(size_t count) {
@@ -44,8 +53,11 @@ void vfr_judge_boxes(VfrSampler *sampler, const VfrFeature *feature, const doubl
                      const VfrBox *boxes, size_t count, uint8_t *verdicts);
 
 // Leaves in `found` the features whose extents touch the box, in no stated order. `roles` has a bit for
-// each VfrRole that is wanted.
+// each VfrRole that is wanted. Edits' marks are solids, and the thin shapes that edits broke are left out.
 bool vfr_find_features(VfrSampler *sampler, const VfrBox *box, unsigned roles);
+
+// The operations that an evaluator takes for each lane.
+uint32_t vfr_evaluator_cost(const VfrSampler *sampler, const VfrFeature *feature, VfrEvaluator evaluator);
 
 // Takes the features of one stage out of `found`.
 void vfr_drop_stage(VfrSampler *sampler, uint32_t stage);

@@ -26,8 +26,9 @@ typedef struct {
     VfrInstructionSet instruction_set;
     bool is_reference;
     VfrLayout layout;
-    VfrBox *extents; // for each feature, a box outside which it is proven absent
-    VfrIndex index;  // of the extents
+    VfrBox *extents;              // for each feature, a box outside which it is proven absent
+    VfrIndex index;               // of the extents
+    const struct VfrEdits *edits; // that its samplers start with; NULL unless its owner sets it
     VfrAllocator allocator;
     VfrArena arena; // of the index
 } VfrWorld;

@@ -1,0 +1,117 @@
+#include "runtime/edit/effect.h"
+#include "runtime/world/query.h"
+
+#include <string.h>
+
+// A formation may be far thinner than a cell, so bounds decide, on boxes of down to this share of one.
+#define FINEST_BOX (1.0 / 8)
+
+typedef struct {
+    VfrWork *work;
+    VfrEffect *effect;
+    const VfrMaterialSet *spared;
+    const VfrMark *dig;
+    const VfrVolume *removed;
+} Breakage;
+
+static bool touches(VfrSampler *sampler, const VfrFeature *dig, const VfrFeature *formation,
+                    const VfrBox *box) {
+    double cell = sampler->world->layout.cell, longest = vfr_box_longest_side(box), middle[3];
+    for (int k = 0; k < 3; k++) middle[k] = (box->low[k] + box->high[k]) / 2;
+    if (longest <= FINEST_BOX * cell) return vfr_feature_holds(sampler, dig, middle);
+    VfrBox parts[8] = {*box};
+    size_t count = 1;
+    for (int k = 0; k < 3; k++) {
+        if (box->high[k] - box->low[k] <= longest / 2) continue;
+        for (size_t i = 0; i < count; i++) {
+            parts[count + i] = parts[i];
+            parts[i].high[k] = parts[count + i].low[k] = middle[k];
+        }
+        count *= 2;
+    }
+    uint8_t dug[8], held[8];
+    vfr_judge_boxes(sampler, dig, (double[]){cell, cell}, parts, count, dug);
+    vfr_judge_boxes(sampler, formation, (double[]){cell, cell}, parts, count, held);
+    for (size_t i = 0; i < count; i++)
+        if (dug[i] != VFR_OUTSIDE && held[i] != VFR_OUTSIDE && touches(sampler, dig, formation, &parts[i]))
+            return true;
+    return false;
+}
+
+// Whether the dig has taken the rock that something at a point stood on.
+static bool undermines(const Breakage *breakage, VfrSampler *sampler, const double point[3]) {
+    VfrBox near = vfr_box_grown(&VFR_POINT_BOX(point), 2 * breakage->work->cell);
+    VfrBlock block = vfr_block_within(&near, breakage->work->cell);
+    bool is_near = false;
+    VFR_FOR_LINES(block, y, z)
+    is_near |= vfr_volume_has_any(breakage->removed, block.first[0], block.last[0], y, z);
+    return is_near && vfr_feature_holds(sampler, &breakage->dig->feature, point);
+}
+
+static bool take(const Breakage *breakage, VfrDebris debris, const double position[3]) {
+    VfrWork *work = breakage->work;
+    memcpy(debris.position, position, sizeof debris.position);
+    return vfr_leave_mark(work, breakage->effect,
+                          vfr_make_note(work, VFR_MARK_GONE, debris.id, &debris.bounds), 0) &&
+           VFR_PUSH(work->allocator, breakage->effect->debris, debris);
+}
+
+static bool take_formations(const Breakage *breakage, VfrSampler *sampler, const VfrBox *part) {
+    if (!vfr_find_features(sampler, part, 1 << VFR_THIN)) return false;
+    vfr_sort_found(sampler);
+    // Looking for a material replaces what was found.
+    size_t count = sampler->found.count;
+    uint32_t *numbers = vfr_arena_allocate(&breakage->work->scratch, count, sizeof *numbers);
+    if (!numbers) return false;
+    for (size_t i = 0; i < count; i++) numbers[i] = sampler->found.items[i];
+    const VfrFeature *dig = &breakage->dig->feature;
+    for (size_t i = 0; i < count; i++) {
+        const VfrFeature *formation = vfr_feature(sampler, numbers[i]);
+        VfrDebris debris = {VFR_DEBRIS_FORMATION, .id = formation->id,
+                            .bounds = *vfr_extent(sampler, numbers[i])};
+        VfrBox shared = debris.bounds;
+        vfr_box_clip(&shared, part);
+        if (!vfr_feature_holds(sampler, dig, formation->anchor) && !touches(sampler, dig, formation, &shared))
+            continue;
+        if (!vfr_find_material(sampler, formation, formation->anchor, &debris.material)) return false;
+        if (vfr_set_has(breakage->spared, debris.material) &&
+            !undermines(breakage, sampler, formation->anchor))
+            continue;
+        if (!take(breakage, debris, formation->anchor)) return false;
+    }
+    return true;
+}
+
+// They are sorted by X. Those that describe the cave, such as a chamber's, stay true whatever is dug.
+static bool take_markers(const Breakage *breakage, VfrSampler *sampler, const VfrBox *part) {
+    const VfrLayout *layout = &sampler->world->layout;
+    size_t first = 0;
+    for (size_t end = layout->markers.count; first < end;) {
+        size_t middle = (first + end) / 2;
+        if (layout->markers.items[middle].position[0] < part->low[0])
+            first = middle + 1;
+        else
+            end = middle;
+    }
+    for (size_t i = first; i < layout->markers.count && layout->markers.items[i].position[0] <= part->high[0];
+         i++) {
+        const VfrMarker *marker = &layout->markers.items[i];
+        VfrDebris debris = {VFR_DEBRIS_MARKER, .id = marker->id, .bounds = VFR_POINT_BOX(marker->position)};
+        if (vfr_box_holds(part, &debris.bounds) && !strcmp(marker->kind, "marker") &&
+            undermines(breakage, sampler, marker->position) &&
+            !vfr_edits_is_gone(sampler->edits, marker->id, &debris.bounds) &&
+            !take(breakage, debris, marker->position))
+            return false;
+    }
+    return true;
+}
+
+static bool take_all(void *breakage, VfrSampler *sampler, const VfrBox *part) {
+    return take_formations(breakage, sampler, part) && take_markers(breakage, sampler, part);
+}
+
+bool vfr_break_off(VfrWork *work, VfrEffect *effect, const VfrMaterialSet *spared, const VfrMark *dig,
+                   const VfrVolume *removed) {
+    return vfr_in_districts(work, effect->draft, &dig->extent, take_all,
+                            &(Breakage){work, effect, spared, dig, removed});
+}

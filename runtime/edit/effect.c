@@ -1,0 +1,166 @@
+#include "runtime/edit/effect.h"
+
+#include "runtime/base/hash.h"
+#include "runtime/query/vector.h"
+
+bool vfr_leave_mark(VfrWork *work, VfrEffect *effect, VfrMark *mark, uint64_t changes) {
+    if (!mark) return false;
+    if (!vfr_list_mark(&effect->marks, mark, work->allocator))
+        return vfr_mark_release(mark, work->allocator), VFR_FAIL_MEMORY(work->error);
+    vfr_settle_mark(mark, effect->draft, work->cell);
+    mark->order = effect->next_order++;
+    mark->feature.id = vfr_hash_mix(vfr_hash_mark(mark), changes);
+    return vfr_edits_add(effect->draft, mark) || VFR_FAIL_MEMORY(work->error);
+}
+
+void vfr_effect_free(VfrEffect *effect, const VfrAllocator *allocator) {
+    vfr_release_marks(&effect->marks, allocator);
+    vfr_free(allocator, effect->debris.items);
+}
+
+typedef struct {
+    VfrWork *work;
+    const VfrEdits *before;
+    VfrEffect *effect;
+    VfrMark *mark; // held here until it is left
+    VfrVolume inside, air, changed;
+} Stroke;
+
+static bool claim_inside(void *context, VfrSampler *sampler, const VfrBox *part) {
+    Stroke *stroke = context;
+    vfr_claim_points(sampler, &stroke->mark->feature, part, &stroke->changed, &stroke->inside);
+    return true;
+}
+
+// Finds the points that the shape would change if nothing stood in its way but the bounds.
+static bool find_changed(Stroke *stroke, bool is_dig) {
+    VfrWork *work = stroke->work;
+    VfrBlock block = vfr_block_within(&stroke->mark->extent, work->cell);
+    if (!vfr_volume_create(&stroke->inside, &block, &work->scratch) ||
+        !vfr_volume_create(&stroke->changed, &block, &work->scratch))
+        return VFR_FAIL_MEMORY(work->error);
+    vfr_volume_invert(&stroke->changed);
+    if (!vfr_in_districts(work, stroke->before, &stroke->mark->extent, claim_inside, stroke)) return false;
+    // A dig also needs to know the rock around it, which it may cut loose.
+    if (!vfr_survey_air(work, stroke->before, is_dig ? &(VfrVolume){.block = block} : &stroke->inside,
+                        &stroke->air))
+        return false;
+    stroke->changed = stroke->inside;
+    (is_dig ? vfr_volume_drop : vfr_volume_keep)(&stroke->changed, &stroke->air);
+    return true;
+}
+
+static bool keep_within_limit(Stroke *stroke) {
+    VfrWork *work = stroke->work;
+    vfr_settle_mark(stroke->mark, stroke->before, work->cell);
+    if (!stroke->mark->is_limited) return true;
+    VfrBlock block = vfr_block_within(&stroke->before->limit, work->cell);
+    VfrVolume within;
+    if (!vfr_volume_create(&within, &stroke->changed.block, &work->scratch))
+        return VFR_FAIL_MEMORY(work->error);
+    if (vfr_block_clip(&block, &within.block))
+        VFR_FOR_LINES(block, y, z) vfr_volume_add_run(&within, block.first[0], block.last[0], y, z);
+    uint64_t count = vfr_volume_count(&stroke->changed);
+    vfr_volume_keep(&stroke->changed, &within);
+    if (vfr_volume_count(&stroke->changed) < count) stroke->effect->clipping = VFR_OUT_OF_BOUNDS;
+    return true;
+}
+
+static bool spare_materials(Stroke *stroke, const VfrMaterialSet *set) {
+    VfrWork *work = stroke->work;
+    VfrVolume spared;
+    if (vfr_set_is_empty(set)) return true;
+    if (!vfr_survey_materials(work, stroke->before, &stroke->changed, &(VfrTally){{0}}, set, &spared))
+        return false;
+    if (!vfr_volume_count(&spared)) return true;
+    VfrMark *whole = stroke->mark;
+    stroke->mark = vfr_make_sparing(work, stroke->before, whole, &spared, &stroke->air);
+    vfr_mark_release(whole, work->allocator);
+    vfr_volume_drop(&stroke->changed, &spared);
+    stroke->effect->clipping = VFR_SPARED_MATERIAL;
+    return stroke->mark != NULL;
+}
+
+// Supports and corridors come after every mark, so they clip it by themselves, and this only looks at the
+// result.
+static bool heed_guards(Stroke *stroke, bool is_dig) {
+    VfrVolume air;
+    if (!stroke->work->met_guards) return true;
+    if (!vfr_survey_air(stroke->work, stroke->effect->draft, &stroke->changed, &air)) return false;
+    uint64_t count = vfr_volume_count(&stroke->changed);
+    (is_dig ? vfr_volume_keep : vfr_volume_drop)(&stroke->changed, &air);
+    if (vfr_volume_count(&stroke->changed) < count) stroke->effect->clipping = VFR_PROTECTED;
+    return true;
+}
+
+static bool finish_dig(Stroke *stroke, const VfrMaterialSet *spared) {
+    VfrWork *work = stroke->work;
+    VfrVolume *rock = &stroke->air;
+    vfr_volume_invert(rock);
+    vfr_volume_drop(rock, &stroke->changed);
+    return vfr_survey_materials(work, stroke->before, &stroke->changed, &stroke->effect->removed, NULL,
+                                NULL) &&
+           vfr_break_off(work, stroke->effect, spared, stroke->mark, &stroke->changed) &&
+           vfr_drop_pieces(work, stroke->effect, spared, rock, &stroke->changed);
+}
+
+static bool choose_material(VfrWork *work, const VfrCommand *command, uint8_t *material) {
+    const VfrLayout *layout = &vfr_atlas_home(work->atlas)->layout;
+    if (command->operation == VFR_DIG) return *material = VFR_HOST_ROCK, true;
+    *material = command->material == VFR_OWN_ROCK ? layout->rock : (uint8_t)command->material;
+    return command->material == VFR_OWN_ROCK || command->material < layout->materials.count ||
+           VFR_FAIL(work->error, VFR_ERROR_ARGUMENT, "the cave has %zu materials, and so no material %u",
+                    layout->materials.count, command->material);
+}
+
+bool vfr_find_effect(VfrWork *work, const VfrEdits *before, const VfrCommand *command, VfrEffect *effect) {
+    bool is_dig = command->operation == VFR_DIG;
+    uint8_t material;
+    Stroke stroke = {work, before, .effect = effect};
+    work->met_guards = false;
+    if (!choose_material(work, command, &material) ||
+        !(stroke.mark = vfr_make_form(work, &command->form, material)))
+        return false;
+    if (!find_changed(&stroke, is_dig) || !keep_within_limit(&stroke) ||
+        !spare_materials(&stroke, &command->spared))
+        return vfr_mark_release(stroke.mark, work->allocator), false;
+    if (!vfr_leave_mark(work, effect, stroke.mark, vfr_volume_count(&stroke.changed)) ||
+        !heed_guards(&stroke, is_dig))
+        return false;
+    if (is_dig) return finish_dig(&stroke, &command->spared);
+    effect->filled = stroke.changed;
+    return vfr_survey_materials(work, effect->draft, &stroke.changed, &effect->added, NULL, NULL);
+}
+
+bool vfr_find_difference(VfrWork *work, const VfrEdits *before, const VfrBox *box, VfrEffect *effect) {
+    VfrVolume all = {.block = vfr_block_within(box, work->cell)}, air_before, emptied;
+    if (!vfr_survey_air(work, before, &all, &air_before) ||
+        !vfr_survey_air(work, effect->draft, &all, &emptied))
+        return false;
+    if (!vfr_volume_copy(&effect->filled, &air_before, &work->scratch)) return VFR_FAIL_MEMORY(work->error);
+    vfr_volume_drop(&effect->filled, &emptied);
+    vfr_volume_drop(&emptied, &air_before);
+    return vfr_survey_materials(work, before, &emptied, &effect->removed, NULL, NULL) &&
+           vfr_survey_materials(work, effect->draft, &effect->filled, &effect->added, NULL, NULL);
+}
+
+// The new surface lies within a cell of the points that became rock.
+bool vfr_would_bury(const VfrEffect *effect, const VfrCapsule *body, double cell) {
+    if (!effect->filled.words) return false;
+    Vector centre = vector_of(body->centre), axis = vector_of(body->half_axis);
+    double reach = body->radius + cell, squared = dot(axis, axis);
+    VfrBox box = vfr_box_grown(&VFR_POINT_BOX(centre.at), reach + sqrt(squared)),
+           all = vfr_block_box(&effect->filled.block, cell);
+    vfr_box_clip(&box, &all);
+    if (vfr_box_is_empty(&box)) return false;
+    VfrBlock block = vfr_block_within(&box, cell);
+    VFR_FOR_LINES(block, y, z) {
+        for (int64_t x = block.first[0]; x <= block.last[0]; x++) {
+            if (!vfr_volume_has(&effect->filled, x, y, z)) continue;
+            Vector offset = minus(scaled((Vector){{(double)x, (double)y, (double)z}}, cell), centre);
+            double along = squared > 0 ? clamped(dot(offset, axis) / squared, -1, 1) : 0;
+            if (length_of(moved(offset, axis, -along)) < reach) return true;
+        }
+    }
+    return false;
+}
