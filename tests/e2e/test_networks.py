@@ -143,6 +143,18 @@ def test_strips_that_leave_out_the_rest_add_up_to_the_whole(warm_vfrc, text):
     assert set.union(*(triangles for triangles, _ in strips)) == whole[0]
 
 
+def test_a_strip_holds_the_edges_of_islands_beside_it(warm_vfrc):
+    """Tiles are 24.4 m wide, so the last row starts 25.2 m north of the regions' middles."""
+
+    def hash_within(low, high):
+        options = "--distant", "--cell", "0.7625m", "--region", f"-9000,{low},50,9000,{high},140"
+        found = warm_vfrc.json("bench", ENDLESS, *options)
+        assert found["triangles"] > 0
+        return int(found["hash"], 16)
+
+    assert (hash_within(73, 73.1) + hash_within(97.5, 97.59)) % 2**64 == hash_within(73, 97.59)
+
+
 def test_what_is_left_out_changes_no_marker(vfrc):
     """Which markers are chosen at one end of the hall depends on the passages at the other."""
     recipe = vfrc.write(
