@@ -11,9 +11,10 @@
 enum { MOST_ENDLESS_RADIUS_IN_CELLS = 65536, MOST_COLLISION_RADIUS_IN_CELLS = 1024, LEAST_BUDGET = 4 << 20 };
 
 VfrStreamDefinition vfr_default_stream(void) {
-    return (VfrStreamDefinition){.size = sizeof(VfrStreamDefinition),
-                                 .workers = VFR_MIN(VFR_MAX(vfr_core_count() - 1, 1), VFR_MAX_WORKERS),
-                                 .memory_budget = (size_t)512 << 20};
+    return (VfrStreamDefinition){
+        .size = sizeof(VfrStreamDefinition),
+        .workers = VFR_HAS_THREADS ? VFR_MIN(VFR_MAX(vfr_core_count() - 1, 1), VFR_MAX_WORKERS) : 0,
+        .memory_budget = (size_t)512 << 20};
 }
 
 VfrStream *vfr_stream_create(VfrCave *cave, const VfrStreamDefinition *definition, VfrError *error) {
@@ -143,14 +144,25 @@ VfrPollResult vfr_stream_poll(VfrStream *stream, VfrTransaction *transaction, Vf
     return result;
 }
 
-VfrPollResult vfr_stream_wait(VfrStream *stream, VfrTransaction *transaction, VfrError *error) {
+static VfrPollResult work_until(VfrStream *stream, bool edits_suffice, VfrTransaction *transaction,
+                                VfrError *error) {
     if (!check_poll(stream, transaction, error)) return VFR_POLL_FAILED;
     VfrPollResult result;
     vfr_lock(&stream->lock);
-    while ((result = vfr_stream_take(stream, transaction, error)) == VFR_POLL_WORKING)
+    uint64_t news = stream->news;
+    while ((result = vfr_stream_take(stream, transaction, error)) == VFR_POLL_WORKING &&
+           !(edits_suffice && stream->shown_news >= news))
         if (!vfr_stream_step(stream)) vfr_wait(&stream->lock);
     vfr_stream_unlock(stream);
     return result;
+}
+
+VfrPollResult vfr_stream_wait(VfrStream *stream, VfrTransaction *transaction, VfrError *error) {
+    return work_until(stream, false, transaction, error);
+}
+
+VfrPollResult vfr_stream_catch_up(VfrStream *stream, VfrTransaction *transaction, VfrError *error) {
+    return work_until(stream, true, transaction, error);
 }
 
 bool vfr_stream_work(VfrStream *stream) {

@@ -4,7 +4,9 @@
 
 #include "runtime/include/vfr.h"
 
-#ifdef __GNUC__
+#ifdef __MINGW32__
+#define VFR_PRINTF(format_index) __attribute__((format(gnu_printf, format_index, (format_index) + 1)))
+#elif defined(__GNUC__)
 #define VFR_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 #else
 #define VFR_PRINTF(format_index)

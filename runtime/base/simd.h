@@ -24,7 +24,7 @@ VfrInstructionSet vfr_instruction_set(unsigned lanes);
 #define VFR_PICK_VARIANT(name, set) \
     ((set) == VFR_AVX512 ? name##_avx512 : (set) == VFR_AVX2 ? name##_avx2 : name##_baseline)
 #else
-#define VFR_PICK_VARIANT(name, set) name##_baseline
+#define VFR_PICK_VARIANT(name, set) ((void)(set), name##_baseline)
 #endif
 
 #endif

@@ -225,7 +225,7 @@ typedef struct {
 
 // ---- Streaming ----
 
-// Keeps the meshes that some viewers need. Its functions may be called from any thread, but for the two that
+// Keeps the meshes that some viewers need. Its functions may be called from any thread, but for those that
 // take a transaction, which one thread calls at a time.
 typedef struct VfrStream VfrStream;
 
@@ -294,6 +294,10 @@ VFR_API VfrPollResult vfr_stream_poll(VfrStream *stream, VfrTransaction *transac
 
 // The same, but does or waits for the work, so it is never VFR_POLL_WORKING. For loading screens and tools.
 VFR_API VfrPollResult vfr_stream_wait(VfrStream *stream, VfrTransaction *transaction, VfrError *error);
+
+// The same, but only until the cave's edits so far are published. Call it in place of vfr_stream_poll to have
+// a dig drawn in the frame in which it was made.
+VFR_API VfrPollResult vfr_stream_catch_up(VfrStream *stream, VfrTransaction *transaction, VfrError *error);
 
 // Does one job on this thread. False if there is none to do at present.
 VFR_API bool vfr_stream_work(VfrStream *stream);

@@ -94,9 +94,11 @@ bool vfr_run_job(VfrJob *job, const VfrWorld *world, VfrBench *bench, VfrPages *
     VfrSampler *sampler = vfr_mesher_sampler(bench->mesher);
     const VfrWorld *home = sampler->world;
     sampler->world = world;
+    sampler->edits = job->edits;
     sampler->is_hidden = job->is_hidden;
     job->sight = job->own.key.level >= VFR_FIRST_DISTANT_LEVEL ? (float)world->layout.sight : 0;
     bool done = mesh(job, bench, pages, error);
     sampler->world = home;
+    sampler->edits = NULL;
     return done;
 }

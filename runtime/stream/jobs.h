@@ -24,7 +24,8 @@ typedef struct VfrJob {
     VfrJobKind kind;
     VfrNode *node;
     VfrPart part;
-    const bool *is_hidden; // as for a sampler
+    const VfrEdits *edits; // these two are for the sampler
+    const bool *is_hidden;
     VfrSource own, coarser[VFR_FACES];
     unsigned seams;              // a bit for each of `coarser` to sew to
     float tolerance, distance;   // at the nearest viewer; the job with the least distance goes first

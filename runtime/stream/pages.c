@@ -35,7 +35,7 @@ static char *find_run(const VfrPageRecord *record, uint32_t blocks) {
     if (!record->memory || record->free_blocks < blocks) return NULL;
     char *end = block_marks(record) + record->blocks;
     for (char *run = block_marks(record);
-         (run = memchr(run, 0, (size_t)(end - run))) && end - run >= blocks;) {
+         (run = memchr(run, 0, (size_t)(end - run))) && (size_t)(end - run) >= blocks;) {
         char *used = memchr(run, 1, blocks);
         if (!used) return run;
         run = used;

@@ -10,10 +10,17 @@
 // A whole round that edits have interrupted this often is let finish if it has this few jobs left.
 enum { MOST_INTERRUPTIONS = 4, FEW_JOBS = 24 };
 
-void vfr_planner_start(VfrPlanner *planner, const VfrWorld *home, VfrPages *pages,
+void vfr_planner_start(VfrPlanner *planner, VfrAtlas *atlas, VfrPages *pages,
                        const VfrStreamDefinition *settings) {
-    *planner = (VfrPlanner){home,      vfr_meshed_bounds(&home->layout), pages,
-                            *settings, .changes.pages = pages,           .coarsening = 1};
+    const VfrWorld *home = vfr_atlas_home(atlas);
+    *planner = (VfrPlanner){atlas,
+                            home,
+                            vfr_meshed_bounds(&home->layout),
+                            pages,
+                            *settings,
+                            .changes.pages = pages,
+                            .edits = vfr_atlas_hold_edits(atlas),
+                            .coarsening = 1};
     for (int layer = 0; layer < VFR_LAYERS; layer++) vfr_octree_start(&planner->trees[layer], pages);
 }
 
@@ -21,6 +28,7 @@ void vfr_planner_end(VfrPlanner *planner) {
     const VfrAllocator *allocator = &planner->pages->allocator;
     for (int layer = 0; layer < VFR_LAYERS; layer++) vfr_octree_end(&planner->trees[layer]);
     vfr_changes_end(&planner->changes);
+    vfr_edits_release(planner->edits);
     vfr_voids_free(&planner->voids, allocator);
     vfr_free(allocator, planner->eyes.items);
     vfr_free(allocator, planner->round_eyes.items);
@@ -38,6 +46,7 @@ VfrJob *vfr_request(VfrPlanner *planner, VfrNode *node, VfrJobKind kind, double 
     *job = (VfrJob){kind,
                     node,
                     is_collision || planner->settings.omits_formations ? VFR_PART_COLLISION : VFR_PART_ROCK,
+                    planner->edits,
                     is_collision ? NULL : planner->voids.is_hidden,
                     {NULL, node->key, node->is_air},
                     .distance = (float)distance};

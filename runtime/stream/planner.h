@@ -21,6 +21,7 @@ typedef enum {
 } VfrRoundState;
 
 typedef struct {
+    VfrAtlas *atlas;
     const VfrWorld *home;
     VfrBox bounds; // that are meshed
     VfrPages *pages;
@@ -45,7 +46,8 @@ typedef struct {
     size_t busy[VFR_LAYERS]; // jobs that have not come back
     bool is_view_due, is_collision_due;
     VfrRoundState state;
-    VfrCut cut; // that the round works on; the shown one in a repair
+    VfrCut cut;            // that the round works on; the shown one in a repair
+    const VfrEdits *edits; // these two are as every job sees them
     VfrVoids voids;
     uint64_t round_news;
     bool has_unshown_edits; // collision then waits to be published with the view
@@ -58,7 +60,7 @@ typedef struct {
     double coarsening;
 } VfrPlanner;
 
-void vfr_planner_start(VfrPlanner *planner, const VfrWorld *home, VfrPages *pages,
+void vfr_planner_start(VfrPlanner *planner, VfrAtlas *atlas, VfrPages *pages,
                        const VfrStreamDefinition *settings);
 void vfr_planner_end(VfrPlanner *planner);
 

@@ -22,7 +22,11 @@ static void mark_edited(void *context, const VfrBox *box) {
 
 void vfr_adopt_edits(VfrPlanner *planner) {
     planner->has_new_edits = false;
-    (void)mark_edited; // EDITS
+    const VfrEdits *edits = vfr_atlas_hold_edits(planner->atlas);
+    vfr_edits_compare(planner->edits, edits, mark_edited, planner);
+    vfr_edits_release(planner->edits);
+    planner->edits = edits;
+    planner->voids.knows_digs = false;
     planner->has_unshown_edits = planner->is_collision_due = planner->is_view_due = true;
     planner->round_news = planner->news;
 }
@@ -30,7 +34,9 @@ void vfr_adopt_edits(VfrPlanner *planner) {
 bool vfr_adopt_voids(VfrPlanner *planner) {
     VfrVoids *voids = &planner->voids;
     if (!vfr_voids_survey(voids, planner->home)) return false;
-    // DUG
+    for (size_t i = 0; !voids->knows_digs && i < voids->list.count; i++)
+        voids->list.items[i].is_dug = vfr_edits_dig_touches(planner->edits, &voids->list.items[i].hull);
+    voids->knows_digs = true;
     if (!vfr_voids_look(voids, planner->home, &planner->eyes)) return false;
     bool has_changed = false;
     for (size_t i = 0; i < voids->list.count; i++) {

@@ -226,6 +226,14 @@ VfrPollResult vfr_stream_take(VfrStream *stream, VfrTransaction *transaction, Vf
                                                                                  : VFR_POLL_WORKING;
 }
 
+static void hear_of_edit(void *context) {
+    VfrStream *stream = context;
+    vfr_lock(&stream->lock);
+    stream->news++;
+    stream->needs_planning = true;
+    vfr_stream_unlock(stream);
+}
+
 VfrStream *vfr_stream_open(VfrAtlas *atlas, const VfrStreamDefinition *settings, VfrError *error) {
     const VfrWorld *home = vfr_atlas_home(atlas);
     uint32_t threads = settings->jobs.submit ? 0 : settings->workers;
@@ -239,8 +247,16 @@ VfrStream *vfr_stream_open(VfrAtlas *atlas, const VfrStreamDefinition *settings,
     vfr_lock_start(&stream->lock);
     vfr_pages_start(&stream->pages, &home->allocator);
     VfrFloatMode host_mode = vfr_float_mode_enter();
-    vfr_planner_start(&stream->planner, home, &stream->pages, settings);
+
+    vfr_planner_start(&stream->planner, atlas, &stream->pages, settings);
+    const VfrEdits *first_edits = stream->planner.edits;
     vfr_float_mode_leave(host_mode);
+    stream->listener = (VfrListener){hear_of_edit, stream, NULL};
+    vfr_atlas_add_listener(atlas, &stream->listener);
+    // Another thread may have edited before the listener was there.
+    const VfrEdits *edits = vfr_atlas_hold_edits(atlas);
+    if (edits != first_edits) hear_of_edit(stream);
+    vfr_edits_release(edits);
     for (; stream->thread_count < threads; stream->thread_count++) {
         if (vfr_thread_start(&stream->threads[stream->thread_count], serve, stream)) continue;
         vfr_stream_close(stream);
@@ -252,6 +268,7 @@ VfrStream *vfr_stream_open(VfrAtlas *atlas, const VfrStreamDefinition *settings,
 
 void vfr_stream_close(VfrStream *stream) {
     VfrAllocator allocator = stream->pages.allocator;
+    vfr_atlas_remove_listener(stream->atlas, &stream->listener);
     vfr_lock(&stream->lock);
     stream->is_closing = true;
     vfr_wake(&stream->lock);

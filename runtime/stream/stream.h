@@ -11,6 +11,7 @@ struct VfrStream {
     VfrAtlas *atlas;
     VfrJobSystem jobs;
     uint32_t workers;
+    VfrListener listener;
     VfrPages pages;
     VfrPlanner planner; // whoever has set `is_planning` owns it
 

@@ -21,7 +21,7 @@ typedef struct {
     bool *is_hidden;  // for each feature; NULL if the world has nothing to hide
     VFR_ARRAY(VfrVoid) list;
     VfrIndexList found;
-    bool is_surveyed;
+    bool is_surveyed, knows_digs;
 } VfrVoids;
 
 void vfr_voids_free(VfrVoids *voids, const VfrAllocator *allocator);

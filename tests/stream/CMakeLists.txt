@@ -5,7 +5,7 @@ add_library(vfr_test_host STATIC accuracy.c host.c)
 target_include_directories(vfr_test_host SYSTEM PRIVATE ${EMBREE_INCLUDE_DIR})
 target_link_libraries(vfr_test_host PUBLIC vfr_test_scenes PRIVATE ${EMBREE_LIBRARY})
 
-foreach(subject levels streaming stream_faults)
+foreach(subject levels streaming stream_faults repairs)
   vfr_add_test(${subject} SOURCES test_${subject}.c LIBRARIES vfr_test_host)
 endforeach()
 

@@ -1,6 +1,6 @@
 // Measures a stream through vfr.h, with the JIT, and prints one JSON object.
 //
-//   bench_stream accuracy|walk|teleports|flight FILE.vfr SEED X Y Z [ERROR]
+//   bench_stream accuracy|walk|teleports|flight|edits FILE.vfr SEED X Y Z [ERROR]
 #include "runtime/include/vfr_jit.h"
 #include "tests/stream/accuracy.h"
 
@@ -8,7 +8,7 @@
 #include <sys/resource.h>
 #include <time.h>
 
-enum { FRAME_NS = 1000000000 / 90, MEGABYTE = 1 << 20 };
+enum { FRAME_NS = 1000000000 / 90, MEGABYTE = 1 << 20, STEADY_DIGS = 3000 };
 
 static double now_ms(void) {
     struct timespec time;
@@ -119,12 +119,57 @@ static void run_flight(Host *host) {
     printf("], \"scratch_mb\": %.2f}\n", (double)host_counters(host).scratch_bytes / MEGABYTE);
 }
 
+// From the edit's call to the transaction that has it. This thread is one of the two workers.
+static double time_edit(Host *host, VfrCollider *collider, Random *random, VfrEditShape shape,
+                        double radius) {
+    VfrHit hit = {.outcome = VFR_CLEAR};
+    for (int tries = 0; tries < 100 && hit.outcome != VFR_HIT; tries++) {
+        double direction[3];
+        for (int k = 0; k < 3; k++) direction[k] = random_between(random, -1, 1);
+        assert_true(vfr_cast_ray(collider, host->viewer.position, direction, 30, &hit, NULL));
+    }
+    VfrEdit edit = vfr_default_edit();
+    edit.shape = shape, edit.radius = radius;
+    memcpy(edit.at, hit.position, sizeof edit.at);
+    double start = now_ms();
+    assert_true(vfr_edit(host->cave, &edit, NULL, NULL));
+    VfrTransaction change;
+    while (vfr_stream_catch_up(host->stream, &change, NULL) == VFR_POLL_CHANGED) host_apply(host, &change);
+    return now_ms() - start;
+}
+
+// Digs 1 m across and blasts 10 m across at the rock in sight, each undone again; and then 100 digs a second.
+static void run_edits(Host *host) {
+    VfrCollider *collider = vfr_collider_create(host->cave, NULL, NULL);
+    Random random = {4, 0};
+    Readings times[4] = {{0}};
+    VfrEdit undo = vfr_default_edit();
+    undo.operation = VFR_UNDO;
+    for (int i = 0; i < 80; i++) {
+        host_settle(host);
+        double time =
+            time_edit(host, collider, &random, i < 60 ? VFR_SHAPE_SPHERE : VFR_SHAPE_BLAST, i < 60 ? 0.5 : 5);
+        APPEND(&host->arena, times[i >= 60], time);
+        assert_true(vfr_edit(host->cave, &undo, NULL, NULL));
+    }
+    for (int i = 0; i < STEADY_DIGS; i++) {
+        double time = time_edit(host, collider, &random, VFR_SHAPE_SPHERE, 0.5);
+        if (i < 500 || i >= STEADY_DIGS - 500) APPEND(&host->arena, times[2 + (i >= 500)], time);
+        if (time < 10) rest((long)((10 - time) * 1e6));
+    }
+    vfr_collider_destroy(collider);
+    printf("{\"dig_ms\": %.3f, \"dig_95_ms\": %.3f, \"blast_ms\": %.3f, \"blast_95_ms\": %.3f, "
+           "\"first_digs_ms\": %.3f, \"last_digs_ms\": %.3f}\n",
+           percentile(&times[0], 50), percentile(&times[0], 95), percentile(&times[1], 50),
+           percentile(&times[1], 95), percentile(&times[2], 50), percentile(&times[3], 50));
+}
+
 int main(int count, char **arguments) {
     Host host = {0};
     VfrJitDefinition source = vfr_default_jit();
     if (count < 7 ||
         !(source.bytes = read_file(&host.arena, arguments[2], MAX_MODULE_BYTES, &source.byte_count)))
-        return fputs("usage: bench_stream accuracy|walk|teleports|flight FILE.vfr SEED X Y Z [ERROR]\n",
+        return fputs("usage: bench_stream accuracy|walk|teleports|flight|edits FILE.vfr SEED X Y Z [ERROR]\n",
                      stderr),
                2;
     source.cache_folder = getenv("VFR_CACHE");
@@ -132,7 +177,7 @@ int main(int count, char **arguments) {
     VfrRecipeDefinition recipe = {sizeof recipe, source.bytes, source.byte_count,
                                   .kernels = vfr_jit_kernels(jit)};
     VfrCaveDefinition cave = {sizeof cave, true, .seed = strtoull(arguments[3], NULL, 10)};
-    VfrStreamDefinition stream = with_workers(2);
+    VfrStreamDefinition stream = with_workers(strcmp(arguments[1], "edits") != 0 ? 2 : 1);
     VfrViewer viewer = vfr_default_viewer();
     for (int k = 0; k < 3; k++) viewer.position[k] = strtod(arguments[4 + k], NULL);
     if (count > 7) viewer.error = strtod(arguments[7], NULL), stream.memory_budget = SIZE_MAX;
@@ -144,6 +189,7 @@ int main(int count, char **arguments) {
     if (!strcmp(arguments[1], "walk")) run_walk(&host);
     if (!strcmp(arguments[1], "teleports")) run_teleports(&host, scout);
     if (!strcmp(arguments[1], "flight")) run_flight(&host);
+    if (!strcmp(arguments[1], "edits")) run_edits(&host);
     vfr_collider_destroy(scout);
     vfr_cave_destroy(other);
     host_close(&host);

@@ -1,0 +1,155 @@
+// Edits as a stream publishes them: whole, at once, and as a cold load would show them.
+#include "tests/runtime/random.h"
+#include "tests/stream/host.h"
+
+// A hall over a sealed cellar, which is out of reach.
+static const char hall[] =
+    "cave 1\n"
+    "carve { shape: roughen(box((0, 0, 10) m, (120, 40, 20) m), rough(20 cm, 4 m, 2)) }\n"
+    "carve { shape: sphere((0, 0, -45) m, 12 m) }\n";
+
+static VfrViewer player(void) {
+    VfrViewer viewer = viewer_at(0, 0, 1.7, 300, 24);
+    viewer.collision_radius = 14;
+    return viewer;
+}
+
+static VfrEdit edit_at(VfrOperation operation, double x, double y, double z, double radius) {
+    VfrEdit edit = vfr_default_edit();
+    edit.operation = operation;
+    edit.at[0] = x, edit.at[1] = y, edit.at[2] = z;
+    edit.radius = radius;
+    return edit;
+}
+
+static void apply(Host *host, VfrEdit edit) {
+    VfrEditResult result = vfr_default_edit_result();
+    if (!vfr_edit(host->cave, &edit, &result, &host->error)) fail_msg("%s", host->error.message);
+    assert_int_not_equal(result.outcome, VFR_REFUSED);
+}
+
+static void assert_closed(const Host *host) {
+    assert_true(host_is_closed(host, VFR_LAYER_VIEW, INFINITY));
+    assert_true(host_is_closed(host, VFR_LAYER_COLLISION, 6));
+}
+
+// A second stream on the same cave is loaded cold.
+static void assert_as_if_cold(Host *host) {
+    host_settle(host);
+    Host cold = {.cave = host->cave};
+    assert_true(host_start(&cold, with_workers(0), host->viewer));
+    host_settle(&cold);
+    assert_int_equal(host_hash(host, VFR_LAYER_VIEW), host_hash(&cold, VFR_LAYER_VIEW));
+    assert_int_equal(host_hash(host, VFR_LAYER_COLLISION), host_hash(&cold, VFR_LAYER_COLLISION));
+    cold.cave = NULL;
+    host_close(&cold);
+}
+
+static double lowest(const Host *host, VfrLayer layer) {
+    double least = INFINITY;
+    for (const VfrTile *tile = host->tiles.items; tile < host->tiles.items + host->tiles.count; tile++)
+        if (tile->triangle_count && tile->layer == layer) least = fmin(least, tile->bounds.low[2]);
+    return least;
+}
+
+static void a_blast_arrives_whole_in_one_transaction(void **state) {
+    (void)state;
+    Host host;
+    host_open(&host, hall, with_workers(2), player());
+    host_settle(&host);
+    uint64_t before = host_hash(&host, VFR_LAYER_VIEW), tiles = host_counters(&host).tiles;
+    VfrEdit blast = edit_at(VFR_DIG, 0, 0, 0, 10);
+    blast.shape = VFR_SHAPE_BLAST;
+    apply(&host, blast);
+    VfrTransaction change;
+    assert_int_equal(vfr_stream_catch_up(host.stream, &change, NULL), VFR_POLL_CHANGED);
+    host_apply(&host, &change);
+    assert_closed(&host);
+    assert_true(lowest(&host, VFR_LAYER_VIEW) < -7 && lowest(&host, VFR_LAYER_COLLISION) < -7);
+    assert_true(change.removed_count < tiles);
+    while (vfr_stream_wait(host.stream, &change, NULL) == VFR_POLL_CHANGED)
+        host_apply(&host, &change), assert_closed(&host);
+    assert_as_if_cold(&host);
+
+    apply(&host, edit_at(VFR_UNDO, 0, 0, 0, 0));
+    host_settle(&host);
+    assert_int_equal(host_hash(&host, VFR_LAYER_VIEW), before);
+    host_close(&host);
+}
+
+static void a_dig_into_a_sealed_void_shows_it_at_once(void **state) {
+    (void)state;
+    Host host;
+    host_open(&host, hall, with_workers(0), player());
+    host_settle(&host);
+    assert_true(lowest(&host, VFR_LAYER_VIEW) > -1);
+    VfrEdit shaft = edit_at(VFR_DIG, 0, 0, 1, 2);
+    shaft.shape = VFR_SHAPE_CAPSULE;
+    shaft.to[2] = -36;
+    apply(&host, shaft);
+    VfrTransaction change;
+    assert_int_equal(vfr_stream_catch_up(host.stream, &change, NULL), VFR_POLL_CHANGED);
+    host_apply(&host, &change);
+    assert_closed(&host);
+    assert_true(lowest(&host, VFR_LAYER_VIEW) < -55 && lowest(&host, VFR_LAYER_COLLISION) < -7);
+    assert_as_if_cold(&host);
+    host_close(&host);
+}
+
+static void a_small_dig_remakes_only_its_own_tiles(void **state) {
+    (void)state;
+    Host host;
+    host_open(&host, hall, with_workers(0), player());
+    host_settle(&host);
+    uint64_t made = host_counters(&host).tiles_made;
+    apply(&host, edit_at(VFR_DIG, 11, 3, 0, 0.5));
+    VfrTransaction change;
+    assert_int_equal(vfr_stream_catch_up(host.stream, &change, NULL), VFR_POLL_CHANGED);
+    assert_in_range(change.added_count, 2, 6);
+    assert_in_range(host_counters(&host).tiles_made - made, 2, 12);
+    host_apply(&host, &change);
+    assert_int_equal(vfr_stream_catch_up(host.stream, &change, NULL), VFR_POLL_WORKING);
+    host_close(&host);
+}
+
+// Edits come at every stage of the work, and the viewer moves too.
+static void rapid_edits_never_show_a_crack_or_starve_the_view(void **state) {
+    (void)state;
+    for (uint32_t workers = 0; workers <= 2; workers += 2) {
+        Host host;
+        Random random = {workers, 0};
+        host_open(&host, hall, with_workers(workers), player());
+        host_settle(&host);
+        int transactions = 0;
+        for (int step = 0; step < 120; step++) {
+            double x = step / 4.0, y = random_between(&random, -3, 3);
+            host_move(&host, x, 0, 1.7);
+            apply(&host,
+                  edit_at(step % 5 ? VFR_DIG : VFR_FILL, x + 2, y, 0, random_between(&random, 0.3, 1.5)));
+            for (size_t jobs = random_below(&random, 300); jobs && vfr_stream_work(host.stream);) jobs--;
+            for (; host_poll(&host) == VFR_POLL_CHANGED; transactions++)
+                assert_true(host_is_closed(&host, VFR_LAYER_VIEW, INFINITY));
+        }
+        const VfrTile *finest = NULL;
+        for (const VfrTile *tile = host.tiles.items; tile < host.tiles.items + host.tiles.count; tile++)
+            if (tile->triangle_count && tile->key.level < 0 &&
+                (!finest || tile->bounds.low[0] > finest->bounds.low[0]))
+                finest = tile;
+        assert_true(workers || (transactions > 50 && finest && finest->bounds.low[0] > 24));
+        host_settle(&host);
+        host.viewer.collision_radius = 0; // what is retained depends on the way that it came
+        host_move(&host, 30, 0, 1.7);
+        assert_as_if_cold(&host);
+        host_close(&host);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_blast_arrives_whole_in_one_transaction),
+        cmocka_unit_test(a_dig_into_a_sealed_void_shows_it_at_once),
+        cmocka_unit_test(a_small_dig_remakes_only_its_own_tiles),
+        cmocka_unit_test(rapid_edits_never_show_a_crack_or_starve_the_view),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
