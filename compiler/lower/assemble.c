@@ -9,7 +9,7 @@ typedef struct Loop {
 } Loop;
 
 typedef struct {
-    Step step;
+    const Step *step;
     const Loop *loop; // the innermost that holds it
     size_t target;    // of a jump, in the line
 } Line;
@@ -66,9 +66,13 @@ static bool sweep(Assembler *assembler, Region *region) {
     return is_needed;
 }
 
-static size_t lay(Assembler *assembler, Step step) {
+static size_t lay(Assembler *assembler, const Step *step) {
     APPEND(assembler->steps->arena, assembler->lines, ((Line){step, .loop = assembler->loop}));
     return assembler->lines.count - 1;
+}
+
+static size_t lay_new(Assembler *assembler, Step step) {
+    return lay(assembler, arena_copy(assembler->steps->arena, &step, sizeof step));
 }
 
 static void land_here(Assembler *assembler, size_t jump) {
@@ -78,9 +82,9 @@ static void land_here(Assembler *assembler, size_t jump) {
 static void lay_region(Assembler *assembler, const Region *region);
 
 static void lay_choice(Assembler *assembler, const Step *step) {
-    size_t test = lay(assembler, *step);
+    size_t test = lay(assembler, step);
     lay_region(assembler, step->inner[0]);
-    size_t skip = lay(assembler, (Step){.op = VFR_LAYOUT_JUMP});
+    size_t skip = lay_new(assembler, (Step){.op = VFR_LAYOUT_JUMP});
     lay_region(assembler, step->inner[1]);
     bool has_else = assembler->lines.count > skip + 1;
     if (!has_else) assembler->lines.count--;
@@ -89,7 +93,7 @@ static void lay_choice(Assembler *assembler, const Step *step) {
 }
 
 static void lay_loop(Assembler *assembler, const Step *step) {
-    size_t start = lay(assembler, *step);
+    size_t start = lay(assembler, step);
     lay_region(assembler, step->inner[0]);
     Loop *loop = NEW(assembler->steps->arena, Loop);
     *loop = (Loop){assembler->lines.count, .outer = assembler->loop};
@@ -97,7 +101,7 @@ static void lay_loop(Assembler *assembler, const Step *step) {
     lay_region(assembler, step->inner[1]);
     Step next = *step;
     next.op = VFR_LAYOUT_NEXT;
-    loop->end = lay(assembler, next);
+    loop->end = lay_new(assembler, next);
     assembler->lines.items[loop->end].target = loop->start;
     assembler->loop = loop->outer;
     land_here(assembler, start);
@@ -105,7 +109,7 @@ static void lay_loop(Assembler *assembler, const Step *step) {
 
 static void lay_region(Assembler *assembler, const Region *region) {
     bool releases = region->heap_top && region->allocates;
-    if (releases) lay(assembler, (Step){VFR_LAYOUT_HEAP_TOP, .results = {region->heap_top}});
+    if (releases) lay_new(assembler, (Step){VFR_LAYOUT_HEAP_TOP, .results = {region->heap_top}});
     for (size_t i = 0; i < region->steps.count; i++) {
         const Step *step = region->steps.items[i];
         if (!step->is_live) continue;
@@ -114,10 +118,10 @@ static void lay_region(Assembler *assembler, const Region *region) {
         else if (step->op == VFR_LAYOUT_LOOP)
             lay_loop(assembler, step);
         else
-            lay(assembler, *step);
+            lay(assembler, step);
     }
     if (releases)
-        lay(assembler, (Step){VFR_LAYOUT_RELEASE, .operand_count = 1, .operands = &region->heap_top});
+        lay_new(assembler, (Step){VFR_LAYOUT_RELEASE, .operand_count = 1, .operands = &region->heap_top});
 }
 
 static bool is_own(const Assembler *assembler, Reg reg) {
@@ -149,13 +153,13 @@ static void free_ended(Assembler *assembler, const Reg *regs, size_t count, size
 static void assign_registers(Assembler *assembler) {
     const Line *lines = assembler->lines.items;
     for (size_t i = 0; i < assembler->lines.count; i++) {
-        const Step *step = &lines[i].step;
+        const Step *step = lines[i].step;
         for (uint32_t k = 0; k < step->operand_count; k++) touch(assembler, step->operands[k], i);
         for (int k = 0; k < 3; k++) touch(assembler, step->results[k], i);
     }
     assembler->free.count = 0;
     for (size_t i = 0; i < assembler->lines.count; i++) {
-        const Step *step = &lines[i].step;
+        const Step *step = lines[i].step;
         free_ended(assembler, step->operands, step->operand_count, i);
         for (int k = 0; k < 3 && step->results[k]; k++) {
             uint32_t *number = &assembler->lifetimes[step->results[k]].number;
@@ -165,8 +169,8 @@ static void assign_registers(Assembler *assembler) {
         }
         free_ended(assembler, step->results, 3, i);
         for (size_t k = step->op == VFR_LAYOUT_NEXT ? lines[i].target : i; k < i; k++) {
-            free_ended(assembler, lines[k].step.operands, lines[k].step.operand_count, i);
-            free_ended(assembler, lines[k].step.results, 3, i);
+            free_ended(assembler, lines[k].step->operands, lines[k].step->operand_count, i);
+            free_ended(assembler, lines[k].step->results, 3, i);
         }
     }
 }
@@ -197,14 +201,14 @@ static void put_lines(Assembler *assembler) {
     size_t count = assembler->lines.count, *starts = NEW_ARRAY(assembler->steps->arena, size_t, count + 1);
     for (size_t i = 0; i < count; i++) {
         starts[i] = assembler->code.count;
-        put_step(assembler, &assembler->lines.items[i].step);
+        put_step(assembler, assembler->lines.items[i].step);
     }
     for (size_t i = 0; i < count; i++) {
         const Line *line = &assembler->lines.items[i];
-        if (!vfr_layout_jumps(line->step.op)) continue;
+        if (!vfr_layout_jumps(line->step->op)) continue;
         size_t end = starts[i + 1], target = starts[line->target];
-        assembler->code.items[starts[i] + 1 + vfr_layout_shapes[line->step.op].results] =
-            (uint32_t)(line->step.op == VFR_LAYOUT_NEXT ? end - target : target - end);
+        assembler->code.items[starts[i] + 1 + vfr_layout_shapes[line->step->op].results] =
+            (uint32_t)(line->step->op == VFR_LAYOUT_NEXT ? end - target : target - end);
     }
 }
 
@@ -214,7 +218,7 @@ static VfrLayoutFunction assemble_routine(Assembler *assembler, const Routine *r
                                   .argument_count = routine->argument_count};
     assembler->lines.count = 0;
     lay_region(assembler, routine->body);
-    lay(assembler, (Step){VFR_LAYOUT_RETURN, .operand_count = 3, .operands = routine->results});
+    lay_new(assembler, (Step){VFR_LAYOUT_RETURN, .operand_count = 3, .operands = routine->results});
     // The arguments keep their registers to the end.
     for (uint32_t k = 0; k < routine->argument_count; k++)
         assembler->lifetimes[routine->arguments[k]] =
