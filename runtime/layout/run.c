@@ -8,10 +8,9 @@
 #define BINARY_FROM(X, name, age) X(name, age, 0, 4) X(name, age, 1, 4) X(name, age, 2, 4) X(name, age, 3, 4)
 #define BINARY(X, name) \
     BINARY_FROM(X, name, 0) BINARY_FROM(X, name, 1) BINARY_FROM(X, name, 2) BINARY_FROM(X, name, 3)
-#define FORWARDING_OPS(X) \
-    BINARY(X, ADD) \
-    BINARY(X, SUBTRACT) BINARY(X, MULTIPLY) BINARY(X, DIVIDE) BINARY(X, MIN) BINARY(X, MAX) UNARY(X, NEGATE) \
-        UNARY(X, ABS) UNARY(X, SQRT) UNARY(X, FLOOR)
+#define SUMS_AND_PRODUCTS(X) BINARY(X, ADD) BINARY(X, SUBTRACT) BINARY(X, MULTIPLY) BINARY(X, DIVIDE)
+#define UNARY_OPS(X) UNARY(X, NEGATE) UNARY(X, ABS) UNARY(X, SQRT) UNARY(X, FLOOR)
+#define FORWARDING_OPS(X) SUMS_AND_PRODUCTS(X) BINARY(X, MIN) BINARY(X, MAX) UNARY_OPS(X)
 
 static bool not_finite(Machine *machine) {
     VfrLayoutInstruction instruction = vfr_layout_decode(machine->at);
