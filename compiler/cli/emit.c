@@ -142,13 +142,13 @@ static bool emit_mesh(Job *job) {
     // Shards are disjoint, so only the first has the markers and the routes.
     if (!options->selection.shard)
         file.marker_count = layout->markers.count, file.route_count = layout->routes.count;
-    if (job->plan.tiles.count) file.box = job->plan.box;
+    if (job->plan.tiles.count || job->plan.pools.count) file.box = job->plan.box;
     if (job->view.meshes.count) file.box = job->view.box, file.cell = job->view.cell;
     mesh_format_of(options->output, &file.format);
     VfrError error;
     VfrBakeReport mesh = job->view.report;
     Emitter emitter = {mesh_file_begin(&file, &error),
-                       .total = job->plan.tiles.count + job->view.meshes.count,
+                       .total = job->plan.tiles.count + job->plan.pools.count + job->view.meshes.count,
                        .next_bar_ms = isatty(STDERR_FILENO) ? 0 : INFINITY};
     if (!emitter.file) return job_fail(job, &error);
     bool done =

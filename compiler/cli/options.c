@@ -13,7 +13,7 @@
 const char *const back_end_names[] = {"jit", "interp", "reference", NULL};
 const char *const shell_names[] = {"bash", "zsh", "fish", NULL};
 static const char *const stage_names[] = {"ir", "layout", "llvm", "asm", NULL};
-static const char *const part_names[] = {"rock", "collision", NULL};
+static const char *const part_names[] = {"rock", "water", "collision", NULL};
 static const char *const view_names[] = {"inside", "outside", "plan", "section", "passage", NULL};
 
 typedef enum {
@@ -80,7 +80,8 @@ static const Option table[] = {
                       "The error allowed in that view; a pixel is 0.000614 rad"},
     [TARGET] = {"target", 0, TAKES_OUTPUT, "NAME", "Compile the kernels of a .o file for this system"},
     [SHARD] = {"shard", 0, TAKES_SELECTION, "K/N", "Only the Kth of N disjoint parts, from 1"},
-    [PART] = {"part", 0, TAKES_SELECTION, "NAME", "Only rock, or collision, which has no thin formations"},
+    [PART] = {"part", 0, TAKES_SELECTION, "NAME",
+              "Only rock, water, or collision, which is the plain lattice"},
     [RUNS] = {"runs", 0, TAKES_RUNS, "N", "Mesh N times, from 1, and report the fastest"},
     [STAGE] = {"stage", 0, TAKES_STAGE, "NAME", "Print ir (the default), layout, llvm or asm"},
     [BACKEND] = {"backend", 0, TAKES_BACK_END, "NAME", "Evaluate by jit (the default), interp or reference"},
@@ -227,7 +228,7 @@ static bool parse_shard(const char *text, VfrSelection *selection) {
 static bool parse_part(const char *text, VfrSelection *selection) {
     unsigned part;
     bool is_known = parse_choice(text, part_names, &part);
-    selection->part = (VfrPart)part;
+    selection->part = (VfrPart)(VFR_PART_ROCK + part);
     return is_known;
 }
 
@@ -371,7 +372,7 @@ static int parse_command_options(Options *options, int count, char **arguments, 
         return bad_usage(options, arena, "`%s` needs -o FILE", command->name);
     if (options->output && is_module_path(options->output) &&
         (options->selection.region || options->selection.shard_count || options->overrides.has_seed ||
-         options->overrides.cell != 0 || options->selection.part != VFR_PART_ROCK))
+         options->overrides.cell != 0 || options->selection.part != VFR_PART_ALL))
         return bad_usage(options, arena,
                          "a .vfr holds the whole recipe; give --seed, --cell, --part, --region or --shard "
                          "when you mesh it");

@@ -66,8 +66,13 @@ static bool answer(Job *job, VfrCave *cave, cJSON *answers, size_t number, const
     if (message) return refuse_line(job, number, line, (size_t)(fault - line), message);
     VfrPointInfo info;
     VfrError error;
-    if (!vfr_query_points(cave, point, 1, &info, &error)) return job_fail(job, &error);
+    VfrWaterInfo water = {0};
+    if (!vfr_query_points(cave, point, 1, &info, &error) ||
+        (info.substance == VFR_WATER && !vfr_query_water(cave, point, 1, &water, &error)))
+        return job_fail(job, &error);
     char word[256] = "air";
+    if (water.is_water)
+        snprintf(word, sizeof word, "water depth %.3f shore %.3f", water.depth, water.shore_distance);
     if (info.substance == VFR_ROCK)
         snprintf(word, sizeof word, info.material ? "rock %s" : "rock",
                  vfr_cave_info(cave).materials[info.material].name);

@@ -51,3 +51,7 @@ Appearance brightest_appearance(const VfrMaterial *material) {
             fmaxf(fmaxf(look.albedo[k], accent.albedo[k]), material->moss > 0 ? moss_albedo[k] : 0);
     return look;
 }
+
+float water_opacity(VfrSurface surface) {
+    return mix(0.92f, 0.15f, expf(-0.8f * (float)(surface.tone * VFR_DEPTH_OF_TONE)));
+}

@@ -15,6 +15,9 @@ Appearance appearance_of(const VfrMaterial *materials, VfrSurface surface, const
 // The bare material's look, with the most that any of its vertices has in each channel of the albedo.
 Appearance brightest_appearance(const VfrMaterial *material);
 
+// For an engine that does not measure the water in front of the bed: from 0 to 1, and rising with the depth.
+float water_opacity(VfrSurface surface);
+
 // A tile with no surfaces is all of material 0, halfway to its accent.
 static inline VfrSurface surface_of(const VfrTileMesh *tile, size_t vertex) {
     return tile->surfaces ? tile->surfaces[vertex] : (VfrSurface){.tone = 128};

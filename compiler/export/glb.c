@@ -23,12 +23,14 @@ enum { FILE_HEADER_BYTES = 12, CHUNK_HEADER_BYTES = 8 };
 typedef struct {
     GltfDocument document;
     uint64_t buffer_size;
-    int materials[VFR_MAX_MATERIALS]; // the document's for each of the world's, or -1 until it is used
+    // The document's for each of the world's, as rock and as water, or -1 until it is used.
+    int materials[VFR_MAX_MATERIALS][2];
 
     double step;  // of the grid, or 0 near the origin
     double reach; // how far from its node's origin a vertex may lie
     double origin[3];
-    int mesh; // of the node at that origin, or -1 before its first primitive
+    int mesh;         // of the node at that origin, or -1 before its first primitive
+    const char *pool; // the name of the water that is being written, which has a node to itself
 
     GltfSorter sorter;
     GltfBatch batches[VFR_MAX_MATERIALS];
@@ -63,7 +65,7 @@ static bool begin(MeshFile *file, VfrError *error) {
     Glb *glb = file->state;
     const MeshFileOptions *options = &file->options;
     for (size_t i = 0; i < options->material_count; i++) {
-        glb->materials[i] = -1;
+        glb->materials[i][0] = glb->materials[i][1] = -1;
         glb->sorter.brightest[i] = brightest_appearance(&options->materials[i]);
     }
     glb->mesh = -1;
@@ -118,9 +120,11 @@ static int use_material(MeshFile *file, int index) {
     const Appearance *look = &glb->sorter.brightest[index];
     GltfMaterial material = {file->options.materials[index].name,
                              {look->albedo[0], look->albedo[1], look->albedo[2], 1},
-                             .roughness = look->roughness};
-    if (glb->materials[index] < 0) glb->materials[index] = gltf_add_material(&glb->document, &material);
-    return glb->materials[index];
+                             .roughness = look->roughness,
+                             .is_water = glb->pool != NULL};
+    int *known = &glb->materials[index][material.is_water];
+    if (*known < 0) *known = gltf_add_material(&glb->document, &material);
+    return *known;
 }
 
 static void write_primitive(MeshFile *file, int material) {
@@ -129,7 +133,8 @@ static void write_primitive(MeshFile *file, int material) {
     size_t count = batch->positions.count;
     if (!count) return;
     if (glb->mesh < 0)
-        glb->mesh = gltf_add_mesh_node(&glb->document, file->options.name, (double[3])Y_UP(glb->origin));
+        glb->mesh = gltf_add_mesh_node(&glb->document, glb->pool ? glb->pool : file->options.name,
+                                       (double[3])Y_UP(glb->origin));
     GltfPrimitive primitive = {.material = use_material(file, material)};
     primitive.positions = write_vectors(file, batch->positions.items, count, true);
     primitive.normals = write_vectors(file, batch->normals.items, count, false);
@@ -202,6 +207,10 @@ static void place_vertices(Glb *glb, const VfrTileMesh *tile) {
 
 static bool add(MeshFile *file, const VfrTileMesh *tile, VfrError *error) {
     Glb *glb = file->state;
+    if (tile->pool) {
+        write_all_primitives(file);
+        glb->pool = water_name(tile), glb->mesh = -1;
+    }
     if (!bring_in_reach(file, tile, error)) return false;
     if (!gltf_sort_tile(&glb->sorter, tile, file->options.materials)) return VFR_FAIL_MEMORY(error);
     place_vertices(glb, tile);
@@ -215,7 +224,7 @@ static bool add(MeshFile *file, const VfrTileMesh *tile, VfrError *error) {
         }
         room += batch->positions.capacity;
     }
-    if (room > MOST_ROOM) write_all_primitives(file);
+    if (room > MOST_ROOM || tile->pool) write_all_primitives(file);
     return check_size(file, glb->buffer_size, error);
 }
 

@@ -46,6 +46,8 @@ bool gltf_sort_tile(GltfSorter *sorter, const VfrTileMesh *tile, const VfrMateri
     for (size_t i = 0; i < tile->vertex_count; i++) {
         Appearance look = appearance_of(materials, surface_of(tile, i), tile->vertices[i].normal);
         memcpy(sorter->vertices.items[i].albedo, look.albedo, sizeof look.albedo);
+        sorter->vertices.items[i].opacity =
+            tile->pool ? (uint8_t)(255 * water_opacity(surface_of(tile, i))) : 255;
     }
     for (size_t i = 0; i < tile->triangle_count; i++) {
         sorter->materials.items[i] = choose_material(sorter, tile->indices + 3 * i);
@@ -83,7 +85,7 @@ bool gltf_batch_add(GltfBatch *batch, const GltfSorter *sorter, int material) {
         memcpy(batch->normals.items[batch->normals.count++], vertex->normal, sizeof(GltfVector));
         uint8_t *colour = batch->colours.items[batch->colours.count++];
         for (int k = 0; k < 3; k++) colour[k] = (uint8_t)VFR_MIN(vertex->albedo[k] * scales[k] + 0.5f, 255);
-        colour[3] = 255;
+        colour[3] = vertex->opacity;
     }
     for (size_t i = 0; i < tile->triangle_count; i++)
         for (int k = 0; k < 3 && sorter->materials.items[i] == material; k++)

@@ -21,6 +21,7 @@ typedef struct {
 typedef struct {
     GltfVector position, normal; // in glTF's frame
     float albedo[3];
+    uint8_t opacity;
     uint32_t number; // among those of the material last counted
 } GltfVertex;
 

@@ -51,6 +51,10 @@ int gltf_add_material(GltfDocument *document, const GltfMaterial *material) {
     put(document, surface, "baseColorFactor", cJSON_CreateDoubleArray(material->colour, 4));
     put_number(document, surface, "metallicFactor", material->metallic);
     put_number(document, surface, "roughnessFactor", material->roughness);
+    if (material->is_water) {
+        put_text(document, object, "alphaMode", "BLEND");
+        put(document, object, "doubleSided", cJSON_CreateTrue());
+    }
     return count_of(document, "materials") - 1;
 }
 

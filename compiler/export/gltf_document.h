@@ -17,6 +17,7 @@ typedef struct {
     const char *name;
     double colour[4]; // linear red, green, blue and alpha
     double metallic, roughness;
+    bool is_water; // it is blended by its alpha, and seen from below too
 } GltfMaterial;
 
 typedef enum { GLTF_SHORT_INDICES, GLTF_LONG_INDICES, GLTF_FLOAT_VECTORS, GLTF_BYTE_COLOURS } GltfElement;

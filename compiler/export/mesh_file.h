@@ -31,7 +31,7 @@ typedef struct MeshFile MeshFile;
 // Returns NULL and sets `error` on failure. Nothing appears at the path before mesh_file_finish.
 MeshFile *mesh_file_begin(const MeshFileOptions *options, VfrError *error);
 
-// Tiles come in Morton order, one call at a time but from any thread, and none is empty.
+// Tiles come in Morton order, and then the water, one call at a time but from any thread, and none is empty.
 bool mesh_file_add(MeshFile *file, const VfrTileMesh *tile, VfrError *error);
 
 // Both free the file. Unless finishing succeeds, what was at the path is left as it was.

@@ -29,6 +29,10 @@ struct MeshFile {
 
 extern const MeshWriter glb_writer, obj_writer, ply_writer, stl_writer;
 
+static inline const char *water_name(const VfrTileMesh *water) {
+    return *water->pool ? water->pool : "water";
+}
+
 // Says that the format cannot hold this mesh, and is false.
 static inline bool mesh_file_refuse(const MeshFile *file, const char *reason, VfrError *error) {
     return output_file_fail(file->options.path, VFR_ERROR_LIMIT, reason, error);

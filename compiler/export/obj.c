@@ -53,6 +53,14 @@ static char *put_number(char *at, double number, Fixed fixed) {
     return put_digits(at, fraction, decimals);
 }
 
+static void start_object(MeshFile *file, const char *text) {
+    char name[LINE_BYTES];
+    header_name(text, HEADER_UTF8, name, sizeof name);
+    output_file_write(file->output, OUTPUT_HEAD, "o ", 2);
+    output_file_write(file->output, OUTPUT_HEAD, name, strlen(name));
+    output_file_write(file->output, OUTPUT_HEAD, "\n", 1);
+}
+
 static bool begin(MeshFile *file, VfrError *error) {
     (void)error;
     Obj *obj = file->state;
@@ -63,12 +71,9 @@ static bool begin(MeshFile *file, VfrError *error) {
            (double)obj->position.scale * file->options.cell < VFR_EDGE_STEPS)
         obj->position = with_one_more_decimal(obj->position);
 
-    static const char start[] = "# vfr: metres, Z up\no ";
-    char name[LINE_BYTES];
-    header_name(file->options.name, HEADER_UTF8, name, sizeof name);
+    static const char start[] = "# vfr: metres, Z up\n";
     output_file_write(file->output, OUTPUT_HEAD, start, strlen(start));
-    output_file_write(file->output, OUTPUT_HEAD, name, strlen(name));
-    output_file_write(file->output, OUTPUT_HEAD, "\n", 1);
+    start_object(file, file->options.name);
     return true;
 }
 
@@ -107,6 +112,7 @@ static void write_face(MeshFile *file, const uint32_t indices[3]) {
 static bool add(MeshFile *file, const VfrTileMesh *tile, VfrError *error) {
     Obj *obj = file->state;
     if (!VFR_RESERVE(&file->arena.allocator, obj->corners, tile->vertex_count)) return VFR_FAIL_MEMORY(error);
+    if (tile->pool) start_object(file, water_name(tile));
     for (size_t i = 0; i < tile->vertex_count; i++) {
         write_vertex(file, tile, &tile->vertices[i]);
         name_corner(&obj->corners.items[i], file->vertex_count + i + 1);

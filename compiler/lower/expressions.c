@@ -138,6 +138,7 @@ static Value *lower_by_kind(Builder *builder, const Expr *expr, bool is_wanted) 
         [SERVICE_SIGHT] = VFR_LAYOUT_SIGHT,
         [SERVICE_PROBE] = VFR_LAYOUT_PROBE,
         [SERVICE_SPREAD] = VFR_LAYOUT_SPREAD,
+        [SERVICE_POOL] = VFR_LAYOUT_POOL,
     };
     Reg regs[3];
     switch (expr->kind) {

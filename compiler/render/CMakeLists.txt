@@ -18,6 +18,7 @@ add_library(vfr_pictures MODULE
   piece.c
   places.c
   program.c
+  reflection.c
   renderer.c
   scene.c
   shadows.c

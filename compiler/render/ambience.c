@@ -44,6 +44,14 @@ static Vector light_from(const Gathering *gathering, Vector start, Vector direct
     return scaled(tinted(hit.albedo, direct_light(gathering, &hit, state)), bounce_strength);
 }
 
+static Hit look(const Gathering *gathering, Vector ray) {
+    const Shot *shot = gathering->shot;
+    if (!shot->is_reflection) return scene_cast(gathering->scene, shot->camera.eye, ray);
+    if (ray.z <= 0) return (Hit){.distance = INFINITY};
+    return scene_cast_past(gathering->scene, shot->camera.eye, ray,
+                           &(Hit){.distance = (shot->level - shot->camera.eye.z) / ray.z});
+}
+
 static void gather_row(void *context, int row) {
     const Gathering *gathering = context;
     const Camera *camera = &gathering->shot->camera;
@@ -51,7 +59,7 @@ static void gather_row(void *context, int row) {
     uint64_t state = (uint64_t)row << 32;
     for (int column = 0, i = row * ambience->columns; column < ambience->columns; column++, i++) {
         Vector ray = camera_ray(camera, column, row, ambience->columns, ambience->rows);
-        Hit point = gathering->points[i] = scene_cast(gathering->scene, camera->eye, ray);
+        Hit point = gathering->points[i] = look(gathering, ray);
         if (isinf(point.distance)) continue;
         // Points spread evenly over a sphere that rests on the surface give cosine-weighted directions.
         double turn = draw(&state), rise = draw(&state);

@@ -30,6 +30,7 @@ typedef struct {
 static const Vector paper = {0.98, 0.972, 0.95}, ink = {0.1, 0.09, 0.08}, cut_rock = {0.78, 0.75, 0.70};
 static const Vector high_floor = {1.22, 1.08, 0.8}, middle_floor = {1.06, 1.1, 0.95},
                     low_floor = {0.85, 1.04, 1.22};
+static const Vector water = {0.2, 0.5, 0.68};
 
 // Shells overlap where formations grow from the rock, so air is where the ray is inside the fewest.
 // A ray that meets no rock face gives no gaps, though it may be all in air.
@@ -80,6 +81,12 @@ static Vector pale_albedo(const Hit *hit) {
     return between((Vector){sqrt(albedo.x), sqrt(albedo.y), sqrt(albedo.z)}, paper, 0.58);
 }
 
+// Deeper water is bluer.
+static Vector under_water(const Scene *scene, Vector point, Vector colour) {
+    double depth = scene_water_level(scene, point) - point.z;
+    return depth > 0 ? between(colour, water, 0.9 - 0.45 * exp(-depth)) : colour;
+}
+
 // Where cave lies over cave, the plan shows the taller. Floors turn from buff to blue with depth.
 static Mark mark_plan(const Drawing *drawing, const Gap *gaps, int count) {
     const Scene *scene = drawing->scene;
@@ -98,13 +105,13 @@ static Mark mark_plan(const Drawing *drawing, const Gap *gaps, int count) {
             clamp((chart->levels[1] - floor->position.z) / (chart->levels[1] - chart->levels[0]), 0, 1);
         Vector tint = depth < 0.5 ? between(high_floor, middle_floor, 2 * depth)
                                   : between(middle_floor, low_floor, 2 * depth - 1);
-        return mark_of(OPEN, scaled(tinted(pale_albedo(floor), tint), relief(chart, floor->normal)),
-                       floor->position.z);
+        Vector colour = scaled(tinted(pale_albedo(floor), tint), relief(chart, floor->normal));
+        return mark_of(OPEN, under_water(scene, floor->position, colour), floor->position.z);
     }
     if (!outdoors) return mark_of(SOLID, paper, 0);
     Vector colour =
         between(scaled(pale_albedo(outdoors), relief(drawing->chart, outdoors->normal)), paper, 0.68);
-    return mark_of(BEYOND, colour, outdoors->position.z);
+    return mark_of(BEYOND, under_water(scene, outdoors->position, colour), outdoors->position.z);
 }
 
 static Mark mark_section(const Drawing *drawing, Vector from, Vector direction, double cut, const Gap *gaps,
@@ -120,8 +127,8 @@ static Mark mark_section(const Drawing *drawing, Vector from, Vector direction, 
             if (isinf(wall->distance)) return mark_of(OPEN, paper, 0);
             Vector colour = scaled(tinted(pale_albedo(wall), (Vector){1.12, 1.07, 0.98}),
                                    relief(drawing->chart, wall->normal));
-            return mark_of(OPEN, between(colour, paper, 0.1 + 0.5 * (1 - exp((cut - wall->distance) / 25))),
-                           0);
+            colour = between(colour, paper, 0.1 + 0.5 * (1 - exp((cut - wall->distance) / 25)));
+            return mark_of(OPEN, under_water(scene, point, colour), 0);
         }
         if (isfinite(wall->distance - gap->start)) ground = BEYOND;
     }

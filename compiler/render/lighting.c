@@ -11,6 +11,7 @@ typedef struct {
     Shot shot;
     Hit samples[SAMPLES];
     double light[SAMPLES]; // that each has so far
+    double worth[SAMPLES]; // of lighting it
     int count;
     uint64_t state;
 } Set;
@@ -55,6 +56,8 @@ static void sample_view(Set *set) {
         Hit hit = look(set, i % COLUMNS, i / COLUMNS, COLUMNS, ROWS);
         if (isinf(hit.distance)) continue;
         distances[set->count] = hit.distance;
+        bool is_bed = isfinite(scene_water_level(set->scene, moved(hit.position, UP, -0.2)));
+        set->worth[set->count] = is_bed ? 2 : hit.normal.z > 0.8 ? 0.35 : 1;
         set->samples[set->count++] = hit;
     }
     shot->distance = fmax(set->count ? percentile(distances, set->count, 60) : 10, 0.1);
@@ -138,7 +141,7 @@ static double score_lamp(const Set *set, const Lamp *lamp, const Role *role) {
         double gain = sqrt(set->light[i] + fmin(light[i], 1)) - sqrt(set->light[i]);
         // Light in the distance draws the eye in, and a dark foreground frames it.
         double raking = 1.15 - dot(to_lamp, hit->normal);
-        score += gain * exp(-2 * off * off) * raking * (hit->normal.z > 0.8 ? 0.35 : 1) *
+        score += gain * exp(-2 * off * off) * raking * set->worth[i] *
                  clamp(hit->distance / set->shot.distance, 0.25, 1.6);
     }
     // A lamp in plain view is only a glare.

@@ -11,7 +11,8 @@ static void describe(GLuint slot, GLint count, GLenum type, size_t offset) {
 bool meshes_add(Meshes *meshes, const Piece *piece) {
     if (!VFR_RESERVE(&c_library, *meshes, meshes->count + 1)) return false;
     Mesh *mesh = &meshes->items[meshes->count++];
-    *mesh = (Mesh){piece->origin, piece->box, .index_count = (GLsizei)(3 * piece->triangle_count)};
+    *mesh = (Mesh){piece->origin, piece->box, .index_count = (GLsizei)(3 * piece->triangle_count),
+                   .is_water = piece->is_water};
     glGenVertexArrays(1, &mesh->array);
     glGenBuffers(2, mesh->buffers);
     glBindVertexArray(mesh->array);
@@ -75,7 +76,7 @@ void meshes_draw(const Meshes *meshes, const Projection *projection) {
     set_projection(projection);
     for (size_t i = 0; i < meshes->count; i++) {
         const Mesh *mesh = &meshes->items[i];
-        if (!may_be_seen(&mesh->box, projection)) continue;
+        if (mesh->is_water != projection->is_of_water || !may_be_seen(&mesh->box, projection)) continue;
         set_vector("origin", minus(mesh->origin, projection->camera.eye));
         glBindVertexArray(mesh->array);
         glDrawElements(GL_TRIANGLES, mesh->index_count, GL_UNSIGNED_INT, NULL);

@@ -11,6 +11,7 @@ typedef struct {
     VfrBox box;
     GLuint array, buffers[2];
     GLsizei index_count;
+    bool is_water;
 } Mesh;
 
 typedef VFR_ARRAY(Mesh) Meshes;
@@ -25,6 +26,7 @@ typedef struct {
     double near, far;
     bool is_parallel;   // and then the camera's spread is in metres
     const VfrBox *only; // leaves out the meshes that miss this, unless it is NULL
+    bool is_of_water;   // draws the water alone, in place of all else
 } Projection;
 
 // Sets the uniforms that common.glsl declares.

@@ -11,7 +11,7 @@ bool piece_allocate(Piece *piece, Vector origin, size_t vertex_count, size_t tri
                      calloc(3 * triangle_count + 1, sizeof *piece->indices),
                      vertex_count,
                      triangle_count,
-                     triangle_count};
+                     .lattice_triangle_count = triangle_count};
     if (piece->vertices && piece->indices) return true;
     piece_free(piece);
     return false;
@@ -42,6 +42,7 @@ void piece_set_vertex(Piece *piece, size_t index, Vector position, Vector normal
 bool piece_from_tile(Piece *piece, Vector origin, const VfrTileMesh *tile, const VfrMaterial *materials) {
     if (!piece_allocate(piece, origin, tile->vertex_count, tile->triangle_count)) return false;
     piece->lattice_triangle_count = tile->lattice_triangle_count;
+    piece->is_water = tile->pool != NULL;
     memcpy(piece->indices, tile->indices, 3 * tile->triangle_count * sizeof *tile->indices);
     for (size_t i = 0; i < tile->vertex_count; i++) {
         const VfrVertex *vertex = &tile->vertices[i];

@@ -1,4 +1,4 @@
-// A mesh in the form in which it is drawn: a tile of rock, or a prop.
+// A mesh in the form in which it is drawn: a tile of rock, a pool, or a prop.
 #ifndef VFR_COMPILER_RENDER_PIECE_H
 #define VFR_COMPILER_RENDER_PIECE_H
 
@@ -21,6 +21,7 @@ typedef struct {
     uint32_t *indices;
     size_t vertex_count, triangle_count;
     size_t lattice_triangle_count; // the rest are thin formations, whose roots lie within the rock
+    bool is_water;
 } Piece;
 
 // Both are false if memory runs out, and then leave nothing to free.

@@ -1,5 +1,5 @@
 // Deferred shading in passes: shadow maps; the surfaces in view; the haze before them; the light, in high
-// dynamic range; and the print, which exposes it and averages each pixel's samples.
+// dynamic range; the water; and the print, which exposes it and averages each pixel's samples.
 #include "compiler/render/renderer.h"
 
 #include "compiler/render/shadows.h"
@@ -8,7 +8,9 @@
 
 enum { OCTAVES = 6, GRAIN_PERIOD = 1024, METER_SIZE = 64, HAZE_COARSENESS = 3 };
 
-typedef enum { SURFACES, HAZE, LIGHT, METER, PRINT, PASS_COUNT } Pass;
+#define MIRROR_OVERLAP 0.12 // metres of bank under the water that a reflection keeps, so that no gap shows
+
+typedef enum { SURFACES, HAZE, LIGHT, WATER, METER, PRINT, PASS_COUNT } Pass;
 typedef enum {
     NORMALS,
     COLOURS,
@@ -20,6 +22,8 @@ typedef enum {
     PICTURE,
     AMBIENT_LIGHT,
     AMBIENT_SURFACE,
+    BED,
+    MIRROR,
     IMAGE_COUNT
 } Image;
 
@@ -37,27 +41,31 @@ static const struct {
     [PICTURE] = {"picture", GL_RGBA8},
     [AMBIENT_LIGHT] = {"ambient_light", GL_RGBA32F},
     [AMBIENT_SURFACE] = {"ambient_surface", GL_RGBA32F},
+    [BED] = {"bed", GL_RGBA16F},
+    [MIRROR] = {"mirror", GL_RGBA16F},
 };
 
 struct Renderer {
     Meshes meshes;
     Shadows shadows;
     GLuint programs[PASS_COUNT], framebuffers[PASS_COUNT], textures[IMAGE_COUNT], no_vertices;
+    GLuint mirrors[MAX_REFLECTIONS]; // each is the last of the textures in its turn
     Frame frame;
     Projection view;
 };
 
 Renderer *renderer_create(VfrError *error) {
-    static const char *const names[] = {"surfaces", "haze", "light", "meter", "print"};
+    static const char *const names[] = {"surfaces", "haze", "light", "water", "meter", "print"};
     Renderer *renderer = calloc(1, sizeof *renderer);
     if (!renderer) return (void)VFR_FAIL_MEMORY(error), NULL;
     glGenFramebuffers(PASS_COUNT, renderer->framebuffers);
-    glGenTextures(IMAGE_COUNT, renderer->textures);
+    glGenTextures(MIRROR, renderer->textures);
+    glGenTextures(MAX_REFLECTIONS, renderer->mirrors);
     glGenVertexArrays(1, &renderer->no_vertices);
     bool done = shadows_start(&renderer->shadows, error);
     for (Pass pass = 0; done && pass < PASS_COUNT; pass++)
-        done = (renderer->programs[pass] =
-                    program_create(pass == SURFACES ? "mesh" : "screen", names[pass], error));
+        done = (renderer->programs[pass] = program_create(
+                    pass == SURFACES || pass == WATER ? "mesh" : "screen", names[pass], error));
     if (done) return renderer;
     renderer_destroy(renderer);
     return NULL;
@@ -69,7 +77,8 @@ void renderer_destroy(Renderer *renderer) {
     shadows_free(&renderer->shadows);
     for (Pass pass = 0; pass < PASS_COUNT; pass++) glDeleteProgram(renderer->programs[pass]);
     glDeleteFramebuffers(PASS_COUNT, renderer->framebuffers);
-    glDeleteTextures(IMAGE_COUNT, renderer->textures);
+    glDeleteTextures(MIRROR, renderer->textures);
+    glDeleteTextures(MAX_REFLECTIONS, renderer->mirrors);
     glDeleteVertexArrays(1, &renderer->no_vertices);
     free(renderer);
 }
@@ -83,7 +92,7 @@ void renderer_keep(Renderer *renderer, size_t count) {
 }
 
 static void fill_image(Renderer *renderer, Image image, int width, int height, const void *texels) {
-    GLint filter = image == GLOW ? GL_LINEAR : GL_NEAREST;
+    GLint filter = image == GLOW || image == MIRROR ? GL_LINEAR : GL_NEAREST;
     glActiveTexture(GL_TEXTURE0 + image);
     glBindTexture(GL_TEXTURE_2D, renderer->textures[image]);
     glTexImage2D(GL_TEXTURE_2D, 0, (GLint)images[image].format, width, height, 0,
@@ -92,6 +101,13 @@ static void fill_image(Renderer *renderer, Image image, int width, int height, c
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, filter);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+}
+
+static void use_program(const Renderer *renderer, Pass pass) {
+    glUseProgram(renderer->programs[pass]);
+    for (Image image = 0; image < IMAGE_COUNT; image++)
+        set_texture(images[image].name, (int)image, GL_TEXTURE_2D, renderer->textures[image]);
+    set_projection(&renderer->view);
 }
 
 // A pass draws the images from `first` to `last`, and may read the rest.
@@ -107,10 +123,7 @@ static void begin_pass(Renderer *renderer, Pass pass, Image first, Image last, i
     }
     glDrawBuffers(target_count, targets);
     glViewport(0, 0, width, height);
-    glUseProgram(renderer->programs[pass]);
-    for (Image image = 0; image < IMAGE_COUNT; image++)
-        set_texture(images[image].name, (int)image, GL_TEXTURE_2D, renderer->textures[image]);
-    set_projection(&renderer->view);
+    use_program(renderer, pass);
 }
 
 static void cover_screen(const Renderer *renderer) {
@@ -140,6 +153,8 @@ static void set_grain(Vector eye) {
 
 static void set_light(const Renderer *renderer, const Shot *shot) {
     shadows_bind(&renderer->shadows, shot, IMAGE_COUNT);
+    Vector aim = shot->camera.forward;
+    set_vector("lamp_aim", (Vector){aim.x, aim.y, shot->is_reflection ? -aim.z : aim.z});
     set_vector("sky_colour", shot->sky);
     set_vector("fill", shot->fill);
     set_number("subject_distance", shot->distance);
@@ -173,18 +188,20 @@ static Projection view_of(const Renderer *renderer, const Shot *shot) {
     return (Projection){shot->camera, .near = shot->distance / 100, .far = far};
 }
 
-bool renderer_draw(Renderer *renderer, const Shot *shot, Frame frame, VfrError *error) {
+// Leaves the radiance of all but the water bound.
+static void draw_rock(Renderer *renderer, const Shot *shot, Frame frame) {
     int width = frame.width * frame.samples, height = frame.height * frame.samples;
     const Ambience *ambience = &shot->ambience;
-    renderer->frame = frame;
     renderer->view = view_of(renderer, shot);
     glEnable(GL_DEPTH_TEST);
-    shadows_cast(&renderer->shadows, &renderer->meshes, shot, VFR_MAX(frame.width, frame.height));
-
     begin_pass(renderer, SURFACES, NORMALS, DEPTHS, width, height);
     glClear(GL_DEPTH_BUFFER_BIT | GL_COLOR_BUFFER_BIT);
     if (!shot->is_cutaway) glEnable(GL_CULL_FACE);
+    if (shot->is_reflection) glEnable(GL_CLIP_DISTANCE0), glFrontFace(GL_CW);
+    glUniform1i(uniform("is_clipped"), shot->is_reflection);
+    set_number("lowest", shot->level - shot->camera.eye.z - MIRROR_OVERLAP);
     meshes_draw(&renderer->meshes, &renderer->view);
+    glDisable(GL_CLIP_DISTANCE0), glFrontFace(GL_CCW);
     glDisable(GL_CULL_FACE);
     glDisable(GL_DEPTH_TEST);
 
@@ -200,6 +217,49 @@ bool renderer_draw(Renderer *renderer, const Shot *shot, Frame frame, VfrError *
     set_grain(shot->camera.eye);
     glUniform1i(uniform("has_ambience"), ambience->columns > 0);
     cover_screen(renderer);
+}
+
+// Whichever texture is the image at present takes the copy.
+static void copy_radiance(Renderer *renderer, Image image, Frame frame) {
+    int width = frame.width * frame.samples, height = frame.height * frame.samples;
+    fill_image(renderer, image, width, height, NULL);
+    glCopyTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, 0, 0, width, height);
+}
+
+// All the water is drawn with no mirror image, and then each level that has one again.
+static void draw_water(Renderer *renderer, const Shot *shot, const Reflections *reflections) {
+    bool has_water = false;
+    for (size_t i = 0; i < renderer->meshes.count; i++) has_water |= renderer->meshes.items[i].is_water;
+    if (!has_water) return;
+    copy_radiance(renderer, BED, renderer->frame);
+    use_program(renderer, WATER);
+    set_light(renderer, shot);
+    Projection view = renderer->view;
+    VfrBox level = meshes_box(&renderer->meshes);
+    view.is_of_water = true, view.only = &level;
+    glUniform1i(uniform("has_mirror"), false);
+    meshes_draw(&renderer->meshes, &view);
+    glUniform1i(uniform("has_mirror"), true);
+    for (int i = 0; i < reflections->count; i++) {
+        level.low[2] = reflections->shots[i].level - 1e-3, level.high[2] = reflections->shots[i].level + 1e-3;
+        set_texture("mirror", MIRROR, GL_TEXTURE_2D, renderer->mirrors[i]);
+        meshes_draw(&renderer->meshes, &view);
+    }
+}
+
+bool renderer_draw(Renderer *renderer, const Shot *shot, const Reflections *reflections, Frame frame,
+                   VfrError *error) {
+    renderer->frame = frame;
+    glEnable(GL_DEPTH_TEST);
+    shadows_cast(&renderer->shadows, &renderer->meshes, shot, VFR_MAX(frame.width, frame.height));
+    for (int i = 0; i < reflections->count; i++) {
+        Frame coarse = {frame.width, frame.height, 1};
+        draw_rock(renderer, &reflections->shots[i], coarse);
+        renderer->textures[MIRROR] = renderer->mirrors[i];
+        copy_radiance(renderer, MIRROR, coarse);
+    }
+    draw_rock(renderer, shot, frame);
+    draw_water(renderer, shot, reflections);
 
     double exposure = measure_exposure(renderer, shot);
     begin_pass(renderer, PRINT, PICTURE, PICTURE, frame.width, frame.height);

@@ -24,7 +24,8 @@ typedef struct {
 } Frame;
 
 // Leaves the picture, in sRGB, in the framebuffer that is bound for reading.
-bool renderer_draw(Renderer *renderer, const Shot *shot, Frame frame, VfrError *error);
+bool renderer_draw(Renderer *renderer, const Shot *shot, const Reflections *reflections, Frame frame,
+                   VfrError *error);
 
 // Reads the last picture as 0xXXRRGGBB, from its bottom row up.
 void renderer_read(const Renderer *renderer, uint32_t *pixels);

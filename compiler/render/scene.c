@@ -2,6 +2,7 @@
 #include "compiler/render/scene.h"
 
 #include "compiler/render/places.h"
+#include "runtime/water/waters.h"
 
 #include <embree3/rtcore.h>
 #include <stdatomic.h>
@@ -28,6 +29,7 @@ static bool too_large(const Scene *scene, VfrError *error) {
 
 bool scene_add(Scene *scene, Piece *piece, VfrError *error) {
     vfr_box_include(&scene->box, &piece->box);
+    scene->has_water |= piece->is_water;
     if (VFR_PUSH(&c_library, scene->pieces, *piece)) return true;
     piece_free(piece);
     return VFR_FAIL_MEMORY(error);
@@ -70,6 +72,7 @@ bool scene_index(Scene *scene, VfrError *error) {
     rtcSetSceneBuildQuality(scene->rays, RTC_BUILD_QUALITY_LOW);
     for (size_t i = 0; i < scene->pieces.count; i++) {
         const Piece *piece = &scene->pieces.items[i];
+        if (piece->is_water) continue;
         RTCGeometry geometry = rtcNewGeometry(scene->device, RTC_GEOMETRY_TYPE_TRIANGLE);
         rtcSetGeometryBuildQuality(geometry, RTC_BUILD_QUALITY_LOW);
         rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3, piece->vertices, 0,
@@ -195,6 +198,12 @@ VfrBox scene_span(const Scene *scene, const VfrBox *box, Vector from, const Vect
 bool scene_is_air(const Scene *scene, Vector point) {
     bool is_air;
     return vfr_query_point(scene->sampler, (double[]){point.x, point.y, point.z}, &is_air) && is_air;
+}
+
+double scene_water_level(const Scene *scene, Vector point) {
+    const VfrWater *water =
+        vfr_water_at(vfr_waters_of(scene->sampler), (double[]){point.x, point.y, point.z});
+    return water ? water->flood.level : -INFINITY;
 }
 
 typedef struct {

@@ -13,7 +13,7 @@ typedef struct {
     VfrBox box;    // of the pieces
     VFR_ARRAY(Piece) pieces;
     size_t triangle_count;
-    bool has_sky;
+    bool has_sky, has_water;
     struct RTCDeviceTy *device;
     struct RTCSceneTy *rays;
 } Scene;
@@ -43,7 +43,7 @@ typedef struct {
     bool is_thin;
 } Hit;
 
-// Any number of threads may cast rays at once. Directions are of unit length.
+// Rays pass through water. Any number of threads may cast them at once. Directions are of unit length.
 Hit scene_cast(const Scene *scene, Vector from, Vector direction);
 // What the same ray meets next.
 Hit scene_cast_past(const Scene *scene, Vector from, Vector direction, const Hit *last);
@@ -58,6 +58,9 @@ VfrBox scene_span(const Scene *scene, const VfrBox *box, Vector from, const Vect
 
 // Asks the world, not the mesh. For one thread at a time.
 bool scene_is_air(const Scene *scene, Vector point);
+
+// The level of the pool over a point that is not in rock, or minus infinity.
+double scene_water_level(const Scene *scene, Vector point);
 
 typedef void RowTask(void *context, int row);
 // Shares rows of work among the pool's threads.

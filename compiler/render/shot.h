@@ -4,7 +4,7 @@
 
 #include "compiler/render/vector.h"
 
-enum { MAX_LAMPS = 4 };
+enum { MAX_LAMPS = 4, MAX_REFLECTIONS = 4 };
 
 typedef struct {
     Vector eye, forward, right, up;
@@ -50,7 +50,15 @@ typedef struct {
     double daylight;         // from 0 for a picture exposed as a cave, to 1 for one exposed as a landscape
     bool is_cutaway;         // lit from all sides against a dark backdrop, like a model
     Vector fill;             // irradiance from all sides, wherever `ambience` says nothing
-    Ambience ambience;       // may have no columns
+    bool is_reflection;      // the camera is mirrored in water at `level`, and sees only what is above that
+    double level;
+    Ambience ambience; // may have no columns
 } Shot;
+
+// One for each level of water in a shot, with the same lights.
+typedef struct {
+    Shot shots[MAX_REFLECTIONS];
+    int count;
+} Reflections;
 
 #endif

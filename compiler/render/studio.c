@@ -3,6 +3,7 @@
 #include "compiler/render/ambience.h"
 #include "compiler/render/figure.h"
 #include "compiler/render/lighting.h"
+#include "compiler/render/reflection.h"
 #include "compiler/render/viewpoint.h"
 
 enum { MOST_SAMPLES = 9000000 };
@@ -54,11 +55,17 @@ bool studio_photograph(Studio *studio, const Scene *scene, const Sitting *sittin
     Frame frame = {sitting->width, sitting->height,
                    4 * sitting->width * sitting->height <= MOST_SAMPLES ? 2 : 1};
     Shot shot = light_view(scene, &sitting->camera, sitting->is_cutaway);
-    bool done =
-        load(studio, scene, error) && (!sitting->has_figure || add_figure(studio, scene, &shot, error)) &&
-        ambience_gather(scene, &shot, frame.width, frame.height, error) &&
-        renderer_draw(studio->renderer, &shot, frame, error) && print(studio->renderer, frame, page, error);
+    Reflections reflections;
+    reflect_shot(scene, &shot, &reflections);
+    bool done = load(studio, scene, error) &&
+                (!sitting->has_figure || add_figure(studio, scene, &shot, error)) &&
+                ambience_gather(scene, &shot, frame.width, frame.height, error);
+    for (int i = 0; done && i < reflections.count; i++)
+        done = ambience_gather(scene, &reflections.shots[i], frame.width / 3, frame.height / 3, error);
+    done = done && renderer_draw(studio->renderer, &shot, &reflections, frame, error) &&
+           print(studio->renderer, frame, page, error);
     ambience_free(&shot.ambience);
+    for (int i = 0; i < reflections.count; i++) ambience_free(&reflections.shots[i].ambience);
     return done;
 }
 

@@ -33,13 +33,13 @@ static double score_aim(const Search *search, const Camera *camera) {
            (wishes->look ? pow(reach, 8) : 0.5 + reach * reach);
 }
 
-// A good view is deep, has near and far in layers, is open in the middle, shows both floor and roof, and
-// has nothing pressed against the lens.
+// A good view is deep, has near and far in layers, is open in the middle, shows both floor and roof and any
+// water, and has nothing pressed against the lens.
 static double score_view(const Search *search, const Stance *stance) {
     Camera camera = camera_of(search, stance);
     double depths[ROWS][COLUMNS], count = ROWS * COLUMNS, sum = 0, squares = 0, middle = 0, middles = 0,
                                   steps = 0;
-    double missing = 0, blocked = 0, floor = 0, on_subject = 0;
+    double missing = 0, blocked = 0, floor = 0, water = 0, on_subject = 0;
     for (int row = 0; row < ROWS; row++) {
         for (int column = 0; column < COLUMNS; column++) {
             Hit hit = scene_cast(search->scene, camera.eye, camera_ray(&camera, column, row, COLUMNS, ROWS));
@@ -52,6 +52,7 @@ static double score_view(const Search *search, const Stance *stance) {
             missing += isinf(hit.distance);
             blocked += hit.is_from_rock || hit.distance < 0.7;
             floor += hit.normal.z > 0.6;
+            water += isfinite(scene_water_level(search->scene, hit.position));
             on_subject += !search->wishes.subject ||
                           (isfinite(hit.distance) && is_within(search->wishes.subject, hit.position));
         }
@@ -61,14 +62,17 @@ static double score_view(const Search *search, const Stance *stance) {
         blocked += clamp(fmin(depth - 0.8, 1.3) - depths[i / COLUMNS][i % COLUMNS], 0, 1) * 1.5;
     double emptiness = search->scene->has_sky ? 6 * fmax(missing / count - 0.1, 0) : 30 * missing / count;
     double merit = 0.5 * depth + 0.7 * middle / middles + 0.9 * variety + 4 * steps / count - emptiness -
-                   6 * blocked / count - 2.5 * fabs(floor / count - 0.33) - fmin(fabs(camera.forward.z), 0.5);
+                   6 * blocked / count - 2.5 * fabs(floor / count - 0.33) -
+                   fmin(fabs(camera.forward.z), 0.5) + 6 * fmin(water / count, 0.2);
     return exp(merit) * (0.02 + fmin(on_subject / count, 0.6)) * score_aim(search, &camera);
 }
 
 // Puts the eye above the floor under a point: at a walker's height, or lower under a low roof.
 static bool stand_under(const Scene *scene, Vector point, double least_upness, Vector *eye) {
     Hit floor = scene_cast(scene, point, scaled(UP, -1));
-    if (isinf(floor.distance) || floor.is_from_rock || floor.normal.z < least_upness) return false;
+    if (isinf(floor.distance) || floor.is_from_rock || floor.normal.z < least_upness ||
+        scene_water_level(scene, floor.position) > floor.position.z + (least_upness > 0 ? 0.05 : 1))
+        return false;
     double headroom = floor.distance + scene_cast(scene, point, UP).distance;
     *eye = moved(floor.position, UP, fmin(EYE_HEIGHT, 0.6 * headroom));
     return scene_is_air(scene, *eye);
@@ -194,7 +198,7 @@ bool find_figure_spot(const Scene *scene, const Shot *shot, Vector *feet) {
             Vector body = moved(moved(hit.position, camera->right, 0.25 * (part % 3 - 1)), UP,
                                 0.25 + 0.77 * floor(part / 3.0));
             Vector offset = minus(body, camera->eye);
-            if (!scene_is_air(scene, body)) merit = 0;
+            if (!scene_is_air(scene, body) || isfinite(scene_water_level(scene, body))) merit = 0;
             if (scene_cast(scene, camera->eye, unit(offset)).distance < length(offset)) merit /= 3;
         }
         if (merit > best) best = merit, *feet = hit.position;

@@ -11,7 +11,7 @@ static const Expr *shape_argument(const Use *use, size_t index, int size) {
 }
 
 // One letter for each type: number, length, point, vector, direction, text, bool, range of points, and lists
-// of points, of numbers and of anything.
+// of points, of numbers, of heights and of anything.
 static const Type *type_of_letter(Checker *checker, char letter) {
     Types *types = &checker->types;
     switch (letter) {
@@ -23,6 +23,7 @@ static const Type *type_of_letter(Checker *checker, char letter) {
     case 't': return type_plain(types, TYPE_TEXT);
     case 'b': return checker->truth;
     case 'N': return type_list(types, checker->number, UNKNOWN_LENGTH);
+    case 'H': return type_list(types, checker->length, UNKNOWN_LENGTH);
     case 'A': return type_list(types, type_plain(types, PATTERN_ANY), UNKNOWN_LENGTH);
     case 'R': return type_range(types, checker->point);
     default: return type_list(types, checker->point, UNKNOWN_LENGTH);
@@ -67,8 +68,8 @@ const Expr *check_service(const Use *use) {
         [SERVICE_MATERIAL] = {"ddlnnnn", "n"}, [SERVICE_MARK] = {"ttpdv", ""},
         [SERVICE_PROBE] = {"pdl", "ld"},       [SERVICE_SPREAD] = {"Ll", "N"},
         [SERVICE_WAYS] = {"ALp", "NN"},        [SERVICE_CENTRE_LINE] = {"L", ""},
-        [SERVICE_ROUTE] = {"Llllnb", ""},      [SERVICE_REGION] = {"", "R"},
-        [SERVICE_SIGHT] = {"l", "b"},
+        [SERVICE_ROUTE] = {"Llllnbl", ""},     [SERVICE_REGION] = {"", "R"},
+        [SERVICE_SIGHT] = {"l", "b"},          [SERVICE_POOL] = {"pllnH", ""},
     };
     Checker *checker = use->checker;
     const char *result = signatures[use->detail].result;

@@ -52,6 +52,7 @@ typedef enum {
     SERVICE_SIGHT,
     SERVICE_PROBE,
     SERVICE_SPREAD,
+    SERVICE_POOL,
 } Service;
 
 typedef enum { LOOP_DISCARD, LOOP_COLLECT, LOOP_CONCATENATE } LoopMode;

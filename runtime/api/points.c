@@ -1,6 +1,7 @@
 // The entry points that ask what is at a point.
 #include "runtime/api/handles.h"
 #include "runtime/query/meaning.h"
+#include "runtime/water/waters.h"
 #include "runtime/world/query.h"
 
 #include <string.h>
@@ -19,6 +20,13 @@ static void take_group(const double *points, size_t count, double cell, VfrPoint
     }
 }
 
+static void flood_points(const VfrWaters *waters, const double *points, size_t count, VfrPointInfo *answers) {
+    for (size_t i = 0; waters && i < count; i++) {
+        const VfrWater *water = answers[i].substance == VFR_AIR ? vfr_water_at(waters, points + 3 * i) : NULL;
+        if (water) answers[i].substance = VFR_WATER, answers[i].material = water->plan->material;
+    }
+}
+
 static bool answer_points(VfrAtlas *atlas, const double *points, size_t count, VfrPointInfo *answers,
                           VfrError *error) {
     for (size_t i = 0; i < count; i++)
@@ -29,6 +37,8 @@ static bool answer_points(VfrAtlas *atlas, const double *points, size_t count, V
         take_group(points + 3 * first, count - first, vfr_atlas_home(atlas)->layout.cell, &group);
         if (!vfr_atlas_lease(atlas, points + 3 * first, &lease, error)) return false;
         bool done = vfr_describe_points(lease.sampler, &group, answers + first);
+        if (done)
+            flood_points(vfr_waters_of(lease.sampler), points + 3 * first, group.count, answers + first);
         vfr_atlas_release(atlas, &lease);
         if (!done) return VFR_FAIL_MEMORY(error);
     }

@@ -1,6 +1,6 @@
 // Workers take tiles in order. Whichever finishes the oldest one delivers it, and those after it
 // that are ready, while the others go on meshing up to a window ahead.
-#include "runtime/bake/bake.h"
+#include "runtime/bake/shores.h"
 
 enum { WINDOW_PER_WORKER = 32 };
 
@@ -20,6 +20,7 @@ typedef struct {
     void *context;
     VfrBakeReport *report;
     VfrError *error;
+    VfrBakedShore *shores;
     Slot **ready; // by tile number, modulo the window
     Slot *free;   // the most recently used first, as it is still in cache
     size_t window, taken, delivered;
@@ -32,7 +33,8 @@ static bool deliver(Bake *bake, Slot *slot) {
     const VfrTileMesh *mesh = &slot->buffer.mesh;
     if (slot->failed) return false;
     vfr_count_mesh(bake->report, mesh, slot->buffer.hash);
-    return bake->sink(bake->context, mesh, &slot->error);
+    return vfr_read_shores(bake->shores, bake->world, bake->plan, mesh, &slot->error) &&
+           bake->sink(bake->context, mesh, &slot->error);
 }
 
 static void fail(Bake *bake, const VfrError *error) {
@@ -60,8 +62,8 @@ static void deliver_ready(Bake *bake) {
 static void work(void *context, unsigned worker) {
     (void)worker;
     Bake *bake = context;
-    VfrMesher *mesher = vfr_mesher_create(bake->world);
-    if (mesher) vfr_mesher_set_part(mesher, bake->plan->part);
+    VfrMesher *mesher = vfr_bake_mesher(bake->world, bake->plan);
+    VfrConformer conformer = {0};
     vfr_pool_lock(bake->pool);
     if (!mesher) fail(bake, &(VfrError){.status = VFR_ERROR_MEMORY, .message = "out of memory"});
     while (!bake->failed && bake->taken < bake->plan->tiles.count) {
@@ -73,7 +75,8 @@ static void work(void *context, unsigned worker) {
         bake->free = slot->next_free;
         size_t tile = bake->taken++;
         vfr_pool_unlock(bake->pool);
-        slot->failed = !vfr_mesh_tile(mesher, bake->plan->tiles.items[tile], &slot->buffer, &slot->error);
+        slot->failed = !vfr_bake_tile(mesher, &conformer, bake->plan->part, bake->plan->tiles.items[tile],
+                                      &slot->buffer, &slot->error);
         vfr_pool_lock(bake->pool);
         bake->ready[tile % bake->window] = slot;
         if (!bake->delivering) deliver_ready(bake);
@@ -83,6 +86,7 @@ static void work(void *context, unsigned worker) {
         bake->paint_evaluations += vfr_mesher_sampler(mesher)->paint_evaluations;
     }
     vfr_pool_unlock(bake->pool);
+    vfr_conformer_free(&conformer, &bake->world->allocator);
     vfr_mesher_destroy(mesher);
 }
 
@@ -93,7 +97,9 @@ bool vfr_bake(const VfrWorld *world, const VfrPlan *plan, VfrPool *pool, VfrTile
                  context, report, error, .window = (size_t)vfr_pool_size(pool) * WINDOW_PER_WORKER};
     Slot *slots = vfr_allocate(&world->allocator, bake.window, sizeof *slots);
     bake.ready = (Slot **)vfr_allocate(&world->allocator, bake.window, sizeof(Slot *));
-    if (slots && bake.ready) {
+    if (plan->pools.count)
+        bake.shores = vfr_allocate(&world->allocator, plan->pools.count, sizeof *bake.shores);
+    if (slots && bake.ready && (bake.shores || !plan->pools.count)) {
         for (size_t i = 0; i < bake.window; i++) slots[i].next_free = bake.free, bake.free = &slots[i];
         vfr_pool_run(pool, work, &bake);
         for (size_t i = 0; i < bake.window; i++) vfr_tile_buffer_free(&slots[i].buffer, &world->allocator);
@@ -104,5 +110,8 @@ bool vfr_bake(const VfrWorld *world, const VfrPlan *plan, VfrPool *pool, VfrTile
     vfr_free(&world->allocator, (void *)bake.ready);
     report->field_evaluations = bake.field_evaluations;
     report->paint_evaluations = bake.paint_evaluations;
-    return !bake.failed;
+    bool done = !bake.failed &&
+                (!bake.shores || vfr_bake_water(bake.shores, world, plan, sink, context, report, error));
+    vfr_baked_shores_free(bake.shores, world, plan);
+    return done;
 }

@@ -5,8 +5,8 @@
 
 #include "runtime/bake/plan.h"
 
-// Called for each tile of the plan, empty ones too, one at a time but on any worker. The mesh is
-// valid during the call. Returning false, with `error` set, ends the bake.
+// Called for each tile of the plan, empty ones too, and then for each pool's water, one at a time but on any
+// worker. The mesh is valid during the call. Returning false, with `error` set, ends the bake.
 typedef bool VfrTileSink(void *context, const VfrTileMesh *mesh, VfrError *error);
 
 typedef struct {

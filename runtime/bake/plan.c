@@ -4,6 +4,7 @@
 
 #include "runtime/base/float_mode.h"
 #include "runtime/base/hash.h"
+#include "runtime/water/waters.h"
 
 enum { NODES_BEFORE_ESTIMATE = 8192, PROBES = 128 };
 
@@ -93,7 +94,7 @@ static bool descend(Planner *planner, VfrPlan *plan, double share) {
                 VFR_FAIL_MEMORY(planner->error);
     for (bool estimated = false; done && plan->tiles.count && plan->tiles.items[0].level;) {
         VfrPlan spare = parents;
-        parents = *plan;
+        parents.tiles = plan->tiles;
         plan->tiles = spare.tiles;
         plan->tiles.count = 0;
         for (size_t i = 0; done && i < parents.tiles.count; i++) {
@@ -156,6 +157,28 @@ bool vfr_is_selected(VfrTileKey key, double cell, const VfrSelection *selection)
     return !selection->shard_count || hash % selection->shard_count == selection->shard;
 }
 
+bool vfr_is_water_selected(VfrTileKey key, const VfrBox *box, const VfrSelection *selection) {
+    return (selection->part == VFR_PART_ALL || selection->part == VFR_PART_WATER) &&
+           (!selection->region || vfr_boxes_touch(box, selection->region)) &&
+           vfr_is_selected(key, 1,
+                           &(VfrSelection){NULL, selection->shard, selection->shard_count, VFR_PART_ALL});
+}
+
+// A shore can move rock a little out of its tile, so the box takes in every pool that the tiles touch.
+static bool include_pools(VfrPlan *plan, const VfrWorld *world, const VfrSelection *selection) {
+    VfrBox tiles = plan->box;
+    for (uint32_t i = 0; plan->waters && plan->part != VFR_PART_COLLISION && i < plan->waters->count; i++) {
+        const VfrWater *water = &plan->waters->pools[i];
+        if (!vfr_boxes_touch(&tiles, &water->zone)) continue;
+        vfr_box_include(&plan->box, &water->zone);
+        if (vfr_is_water_selected(water->flood.key, &water->flood.box, selection) &&
+            !VFR_PUSH(&world->allocator, plan->pools, i))
+            return false;
+    }
+    if (plan->part == VFR_PART_WATER) plan->tiles.count = 0;
+    return true;
+}
+
 // They can stick out of the tiles that they belong to.
 static void include_thin_shapes(VfrPlan *plan, const VfrWorld *world) {
     VfrBox tiles = plan->box;
@@ -184,6 +207,8 @@ bool vfr_plan_tiles(VfrPlan *plan, const VfrWorld *world, const VfrSelection *se
     }
     plan->tiles.count = kept;
     include_thin_shapes(plan, world);
+    plan->waters = vfr_waters_of(planner.sampler);
+    done = done && (include_pools(plan, world, selection) || VFR_FAIL_MEMORY(error));
     vfr_float_mode_leave(host_mode);
     vfr_sampler_destroy(planner.sampler);
     return done;
@@ -191,4 +216,5 @@ bool vfr_plan_tiles(VfrPlan *plan, const VfrWorld *world, const VfrSelection *se
 
 void vfr_plan_free(VfrPlan *plan, const VfrWorld *world) {
     vfr_free(&world->allocator, plan->tiles.items);
+    vfr_free(&world->allocator, plan->pools.items);
 }

@@ -15,10 +15,15 @@ typedef struct {
 
 bool vfr_is_selected(VfrTileKey key, double cell, const VfrSelection *selection);
 
+// A pool's water goes whole to one shard, and to any region that touches it.
+bool vfr_is_water_selected(VfrTileKey key, const VfrBox *box, const VfrSelection *selection);
+
 typedef struct {
     VFR_ARRAY(VfrTileKey) tiles; // in Morton order; some may prove empty
     VfrBox box;                  // holds every vertex
     VfrPart part;
+    const struct VfrWaters *waters;
+    VfrIndexList pools; // those of them whose water is wanted
 } VfrPlan;
 
 // Refuses, quickly, a world with no end or one plainly past the limits above. Free the plan

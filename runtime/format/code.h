@@ -70,12 +70,13 @@ enum { VFR_MANY = 255 };
     X(POSTED, 1, 0, 4)       /* : channel, address; gives the records from earlier phases */ \
     X(WAYS, 1, 0, 5)         /* : [from, to, cost] links, sources, target; gives [flows, links taken] */ \
     X(CENTRE_LINE, 0, 0, 1)  /* : points */ \
-    X(ROUTE, 0, 0, 6)        /* : points, the fields of a VfrWalker, whether it is protected */ \
+    X(ROUTE, 0, 0, 7)        /* : points, the fields of a VfrWalker, whether it is protected, its wade */ \
     X(RUNNING_SUMS, 1, 0, 1) /* : numbers; gives one more, from 0 to their total */ \
     X(REGION, 1, 0, 0)       /* gives the corners of the part of the world that is wanted */ \
     X(SIGHT, 1, 0, 1)        /* : distance; gives whether the layout is for near tiles */ \
     X(PROBE, 1, 0, 7)        /* : from, direction, reach; gives [distance, normal] of the first rock */ \
-    X(SPREAD, 1, 0, 2)       /* : points, spacing; gives the indices of those that keep it */
+    X(SPREAD, 1, 0, 2)       /* : points, spacing; gives the indices of those that keep it */ \
+    X(POOL, 0, 0, 7)         /* : start, level, reach, material, heights of contours */
 
 typedef enum {
 #define X(name, results, immediates, operands) VFR_LAYOUT_##name,

@@ -187,6 +187,10 @@ typedef struct {
     uint8_t tone;            // of the finish's pattern, from its colour at 0 to its accent at 255
 } VfrSurface;
 
+// Wet rock has a pool's material as its `other`, with a share of 127 at and under the level. On water, the
+// tone is the depth in these units, so a finish goes from its colour at the shore to its accent in the deeps.
+#define VFR_DEPTH_OF_TONE 0.02 // metres
+
 // Ids are never 0 in both fields. An index is reused, with a new generation, and stays below the most that
 // there have been at once, so it can index the host's own array.
 typedef struct {
@@ -322,17 +326,29 @@ VFR_API bool vfr_stream_counters(VfrStream *stream, VfrCounters *counters, VfrEr
 // No query needs a stream or a mesh, and any thread may ask. An answer is the same to the bit on every
 // machine, singly or in a batch, whatever was asked before. Queries ignore the cave's `bounds`.
 
-typedef enum { VFR_AIR, VFR_ROCK } VfrSubstance;
+typedef enum { VFR_AIR, VFR_ROCK, VFR_WATER } VfrSubstance;
 
 typedef struct {
     VfrSubstance substance;
-    uint32_t material; // of rock, among the cave's
+    uint32_t material; // of rock or water, among the cave's
     uint64_t feature;  // the shape that decides the point, or 0 in untouched rock
 } VfrPointInfo;
 
 // `points` holds x, y and z for each of `count`. Neighbours in the array that lie close together share work.
 VFR_API bool vfr_query_points(VfrCave *cave, const double *points, size_t count, VfrPointInfo *answers,
                               VfrError *error);
+
+typedef struct {
+    bool is_water;         // the rest is zero unless it is
+    uint64_t pool;         // an id that stays the same when other features change
+    double level;          // of the surface
+    double depth;          // from that level to the bed under the point
+    double shore_distance; // on the map, to the nearest place where the surface meets rock
+} VfrWaterInfo;
+
+// More about points that may be water.
+VFR_API bool vfr_query_water(VfrCave *cave, const double *points, size_t count, VfrWaterInfo *answers,
+                             VfrError *error);
 
 // Copies the name of the feature that holds a point, such as "hall" or "wing.cell", or "" if none does. Where
 // cavities overlap it is the largest. It fails if `size` bytes are too few.
@@ -476,6 +492,7 @@ typedef struct {
     bool is_protected;
     const double (*points)[3]; // along the middle of the floor, at most 25 cm apart
     size_t point_count;        // 2 or more
+    double wade;               // no pool is deeper than this along it
 } VfrRoute;
 
 // Two spheres and all between them. For an engine that has only capsules, use the larger radius.

@@ -157,5 +157,6 @@ void vfr_layout_free(VfrLayout *layout, const VfrAllocator *allocator) {
     vfr_free(allocator, layout->markers.items);
     vfr_free(allocator, layout->routes.items);
     vfr_free(allocator, layout->centre_lines.items);
+    vfr_free(allocator, layout->pools.items);
     vfr_arena_free(&layout->names);
 }

@@ -47,6 +47,18 @@ static inline bool vfr_feature_is_air(const VfrFeature *feature) {
     return feature->stage % 2 == 0;
 }
 
+// A pool as the recipe asks for it. It is filled once the layout is done.
+typedef struct {
+    uint64_t id;
+    const char *name;
+    VfrSite site;
+    double at[3], level;
+    VfrBox within;          // water that leaves this has leaked
+    const double *contours; // heights at which the rock around it gets a line of vertices
+    size_t contour_count;
+    uint8_t material;
+} VfrPoolPlan;
+
 typedef struct {
     bool has_seed;
     uint64_t seed;
@@ -65,6 +77,7 @@ typedef struct {
     VfrBox bounds;
     bool is_partial;                // it holds only what the region needs
     bool lacks_region;              // and as there was none, only a sample
+    bool lacks_detail;              // it is for distant tiles, and may have left out something
     double sight;                   // the greatest distance that `within_sight` was given, or 0
     VfrSite site;                   // of the `world` declaration
     VFR_ARRAY(VfrFeature) features; // by stage, then by id
@@ -75,6 +88,7 @@ typedef struct {
     VFR_ARRAY(VfrMarker) markers;     // by position, then by id
     VFR_ARRAY(VfrRoute) routes;
     VFR_ARRAY(VfrCentreLine) centre_lines;
+    VFR_ARRAY(VfrPoolPlan) pools;
     VfrArena names; // and points
 } VfrLayout;
 

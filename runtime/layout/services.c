@@ -118,8 +118,12 @@ static bool add_centre_line(Machine *machine, Word points) {
 
 static bool add_route(Machine *machine, const Word *operands) {
     VfrWalker walker = {operands[1].number, operands[2].number, operands[3].number, operands[4].number};
-    VfrRoute route = {vfr_machine_name(machine), machine->module->sites[vfr_machine_site(machine)], walker,
-                      operands[5].number != 0, .point_count = count_of(operands[0])};
+    VfrRoute route = {vfr_machine_name(machine),
+                      machine->module->sites[vfr_machine_site(machine)],
+                      walker,
+                      operands[5].number != 0,
+                      .point_count = count_of(operands[0]),
+                      .wade = operands[6].number};
     if (!route.name || !(route.points = keep_points(machine, operands[0]))) return false;
     bool is_sound = walker.radius > 0 && walker.height >= 2 * walker.radius && walker.height <= 100 &&
                     walker.step >= 0 && walker.step < walker.height && walker.grade > 0;
@@ -186,6 +190,7 @@ static bool within_sight(Machine *machine, double distance, Word *result) {
         return MACHINE_FAIL(machine, VFR_ERROR_REQUIREMENT, "a sight must be above zero, but is %g m",
                             distance);
     machine->layout->sight = VFR_MAX(machine->layout->sight, distance);
+    machine->layout->lacks_detail = machine->overrides->is_distant;
     result->number = !machine->overrides->is_distant;
     return true;
 }
@@ -214,6 +219,7 @@ static bool serve_fixed(Machine *machine, const VfrLayoutInstruction *instructio
     case VFR_LAYOUT_WAYS: return vfr_machine_find_ways(machine, operands, results);
     case VFR_LAYOUT_CENTRE_LINE: return add_centre_line(machine, operands[0]);
     case VFR_LAYOUT_ROUTE: return add_route(machine, operands);
+    case VFR_LAYOUT_POOL: return vfr_machine_add_pool(machine, operands);
     case VFR_LAYOUT_RUNNING_SUMS: return running_sums(machine, operands[0], results);
     case VFR_LAYOUT_REGION: return wanted_region(machine, results);
     case VFR_LAYOUT_SIGHT: return within_sight(machine, operands->number, results);

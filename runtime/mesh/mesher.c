@@ -212,6 +212,15 @@ bool vfr_mesh_tile(VfrMesher *mesher, VfrTileKey key, VfrTileBuffer *buffer, Vfr
            vfr_mesh_finish(mesher, buffer, error);
 }
 
+bool vfr_mesh_paint(VfrMesher *mesher, VfrTileBuffer *buffer) {
+    VfrTileLattice *lattice = &mesher->lattice;
+    VfrBox tile = vfr_tile_box(buffer->mesh.key, mesher->sampler->world->layout.cell);
+    lattice->cell = buffer->mesh.cell;
+    lattice->box = vfr_box_grown(&tile, VFR_MAX(2 * lattice->cell, 1));
+    for (int k = 0; k < 3; k++) lattice->corner[k] = (double)buffer->mesh.key.position[k] * VFR_TILE_CELLS;
+    return VFR_PICK_VARIANT(vfr_finish_tile, mesher->sampler->world->instruction_set)(mesher, buffer);
+}
+
 bool vfr_mesh_unplugged(VfrMesher *mesher, VfrTileKey key, const VfrBox *box, VfrTileBuffer *buffer,
                         VfrError *error) {
     VfrSampler *sampler = mesher->sampler;

@@ -32,8 +32,8 @@ VfrMesher *vfr_mesher_create(const VfrWorld *world);
 void vfr_mesher_destroy(VfrMesher *mesher);
 VfrSampler *vfr_mesher_sampler(VfrMesher *mesher);
 
-// The collision mesh is the lattice's triangles, without the thin shapes.
-typedef enum { VFR_PART_ROCK, VFR_PART_COLLISION } VfrPart;
+// The collision mesh is the lattice's triangles, without the thin shapes. Water is no mesher's work.
+typedef enum { VFR_PART_ALL, VFR_PART_ROCK, VFR_PART_WATER, VFR_PART_COLLISION } VfrPart;
 
 // A new mesher makes the rock.
 void vfr_mesher_set_part(VfrMesher *mesher, VfrPart part);
@@ -47,6 +47,10 @@ bool vfr_mesh_tile(VfrMesher *mesher, VfrTileKey key, VfrTileBuffer *buffer, Vfr
 bool vfr_mesh_lattice(VfrMesher *mesher, VfrTileKey key, VfrTileBuffer *buffer, bool *starts_as_air,
                       VfrError *error);
 bool vfr_mesh_finish(VfrMesher *mesher, VfrTileBuffer *buffer, VfrError *error);
+
+// Gives surfaces to loose vertices, each of which starts with its own feature's material. False if memory
+// runs out.
+bool vfr_mesh_paint(VfrMesher *mesher, VfrTileBuffer *buffer);
 
 // The collision mesh in those of a tile's cells that touch a box, once the plugs are dug out. It has no
 // surfaces and no hash.

@@ -20,6 +20,7 @@ typedef struct {
     size_t vertex_count, triangle_count;
     size_t lattice_vertex_count,
         lattice_triangle_count; // these come first; the rest are closed shells of thin shapes
+    const char *pool;           // the name of the pool whose water this is, or NULL for rock
 } VfrTileMesh;
 
 // A vertex's coordinate in metres. The sum is exact, so tiles that share a vertex agree to the bit.

@@ -1,6 +1,7 @@
 #include "runtime/world/world.h"
 
 #include "runtime/base/float_mode.h"
+#include "runtime/water/waters.h"
 #include "runtime/world/extent.h"
 
 // Fewer extents than this are found sooner than other threads wake.
@@ -74,7 +75,8 @@ VfrWorld *vfr_world_create(const VfrWorldDefinition *definition, VfrError *error
     bool done = (survey.sampler || VFR_FAIL_MEMORY(error)) &&
                 vfr_layout_run(&world->layout, world->module, &definition->overrides,
                                &(VfrProber){cast_for_layout, &survey}, &world->allocator, error) &&
-                (index_features(&survey, world->layout.features.count) || VFR_FAIL_MEMORY(error));
+                (index_features(&survey, world->layout.features.count) || VFR_FAIL_MEMORY(error)) &&
+                (!world->layout.pools.count || vfr_waters_create(survey.sampler, &world->waters, error));
     vfr_sampler_destroy(survey.sampler);
     vfr_float_mode_leave(host_mode);
     if (done) return world;
@@ -85,6 +87,7 @@ VfrWorld *vfr_world_create(const VfrWorldDefinition *definition, VfrError *error
 void vfr_world_destroy(VfrWorld *world) {
     if (!world) return;
     VfrAllocator allocator = world->allocator;
+    vfr_waters_destroy(world->waters, &allocator);
     vfr_layout_free(&world->layout, &allocator);
     vfr_arena_free(&world->arena);
     vfr_free(&allocator, world);

@@ -29,6 +29,7 @@ typedef struct {
     VfrBox *extents;              // for each feature, a box outside which it is proven absent
     VfrIndex index;               // of the extents
     const struct VfrEdits *edits; // that its samplers start with; NULL unless its owner sets it
+    struct VfrWaters *waters;     // NULL if it has no pools
     VfrAllocator allocator;
     VfrArena arena; // of the index
 } VfrWorld;

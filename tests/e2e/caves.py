@@ -38,10 +38,10 @@ class Cave:
         return self.vfrc.mesh(self.path, *INTERPRETED, *options, ending=ending)
 
     def answers(self, points: ArrayLike, *options: object) -> NDArray[np.str_]:
-        """`air`, `rock`, or the name of the rock's material."""
+        """`air`, `water`, `rock`, or the name of the rock's material."""
         lines = "".join(f"{x} {y} {z}\n" for x, y, z in np.atleast_2d(np.asarray(points)).tolist())
         printed = self.vfrc.run("query", self.path, *INTERPRETED, *options, stdin=lines).stdout
-        return np.array([line.split()[-1] for line in printed.splitlines()])
+        return np.array([line.removeprefix("rock ").split()[0] for line in printed.splitlines()])
 
     def is_air(self, points: ArrayLike, *options: object) -> NDArray[np.bool_]:
         return np.array(self.answers(points, *options) == "air")

@@ -14,17 +14,25 @@ def part_of(mesh: Mesh, chosen: NDArray[np.bool_]) -> Mesh:
     return Mesh(mesh.positions[used], mesh.normals[used], corners.reshape(-1, 3))
 
 
+def piece_labels(mesh: Mesh) -> NDArray[np.int64]:
+    """One for each triangle, and equal where triangles are connected."""
+    welded = weld(mesh.positions)[mesh.triangles]
+    return components(len(mesh.positions), np.repeat(welded[:, 0], 2), welded[:, 1:].ravel())[welded[:, 0]]
+
+
 def lattice_and_thin(mesh: Mesh, cell: float = 0.25) -> tuple[Mesh, Mesh]:
-    """The triangles whose corners are all on lattice edges, and the rest, which are thin formations."""
+    """The pieces with a triangle on the lattice's edges, shores and all; and the rest, the thin formations."""
     steps = mesh.positions / cell
     on_lattice = ((steps == steps.round()).sum(axis=1) == 2)[mesh.triangles].all(axis=1)
+    if not on_lattice.all():
+        labels = piece_labels(mesh)
+        on_lattice = np.isin(labels, labels[on_lattice])
     return part_of(mesh, on_lattice), part_of(mesh, ~on_lattice)
 
 
 def pieces_of(mesh: Mesh) -> list[Mesh]:
     """From the most triangles to the fewest."""
-    welded = weld(mesh.positions)[mesh.triangles]
-    labels = components(len(mesh.positions), np.repeat(welded[:, 0], 2), welded[:, 1:].ravel())[welded[:, 0]]
+    labels = piece_labels(mesh)
     pieces = [part_of(mesh, labels == label) for label in np.unique(labels)]
     return sorted(pieces, key=lambda piece: -len(piece.triangles))
 

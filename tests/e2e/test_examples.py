@@ -32,6 +32,8 @@ def test_the_mesh_is_sound(warm_vfrc, example):
     source, bounds = source_and_bounds(example)
     assert warm_vfrc.json("emit", *source, "--cell", "25cm", "-o", "cave.glb")["diagnostics"] == []
     assert gltf_complaints(warm_vfrc.folder / "cave.glb") == []
+    if "pool " in example.read_text(encoding="utf-8"):  # water has an edge, and so is not closed
+        warm_vfrc.run("emit", *source, "--cell", "25cm", "--part", "rock", "-o", "cave.glb")
     lattice, thin = lattice_and_thin(read_mesh(warm_vfrc.folder / "cave.glb"))
     assert_sound(lattice, bounds, AT_CREASES)
     if len(thin.triangles):

@@ -14,11 +14,11 @@ TILE = 8
 
 @pytest.mark.parametrize("seed", [pytest.param(n, marks=[pytest.mark.slow] * (n > 3)) for n in range(1, 101)])
 def test_mirror_hall_is_one_closed_cave(warm_vfrc, seed):
-    assert_whole(warm_vfrc.mesh(MIRROR_HALL, "--seed", seed), creased=AT_CREASES)
+    assert_whole(warm_vfrc.mesh(MIRROR_HALL, "--part", "rock", "--seed", seed), creased=AT_CREASES)
 
 
 def test_a_passage_that_cuts_a_roof_deep_in_its_chamber_leaves_no_crumb(warm_vfrc):
-    assert_whole(warm_vfrc.mesh(MIRROR_HALL, "--seed", 393))
+    assert_whole(warm_vfrc.mesh(MIRROR_HALL, "--part", "rock", "--seed", 393))
 
 
 def test_mirror_hall_has_the_bytes_of_the_reference(warm_vfrc):
@@ -29,7 +29,7 @@ def test_mirror_hall_has_the_bytes_of_the_reference(warm_vfrc):
 
 @pytest.mark.parametrize("cell", [0.5, 1])
 def test_mirror_hall_is_whole_at_a_coarse_cell(warm_vfrc, cell):
-    assert_whole(warm_vfrc.mesh(MIRROR_HALL, "--cell", f"{cell}m"), cell=cell)
+    assert_whole(warm_vfrc.mesh(MIRROR_HALL, "--part", "collision", "--cell", f"{cell}m"), cell=cell)
 
 
 def chain(last_at, origin=(0, 0, 0)):

@@ -14,6 +14,7 @@ uniform int lamp_count;
 uniform vec3 lamp_position[4], lamp_colour[4];
 uniform float lamp_softness[4], lamp_beam[4], lamp_texel;
 uniform vec2 lamp_range;
+uniform vec3 lamp_aim;
 uniform samplerCube lamp_map[4];
 
 uniform vec3 to_sun, sun_colour, sky_colour, sun_eye, sun_right, sun_up;
@@ -49,7 +50,7 @@ vec2 on_disc(int index, int count, float chance) {
 }
 
 vec3 lamp_light(int lamp, vec3 offset) {
-    float beam = smoothstep(0.6, 0.98, dot(normalize(offset), view_forward));
+    float beam = smoothstep(0.6, 0.98, dot(normalize(offset), lamp_aim));
     return lamp_colour[lamp] * mix(1, beam, lamp_beam[lamp]) /
            (dot(offset, offset) + lamp_softness[lamp] * lamp_softness[lamp]);
 }

@@ -1,0 +1,26 @@
+// Makes a finished tile conform to the shores in it. What becomes of a vertex depends on its position alone,
+// and of an edge on its ends, so neighbours at any levels of detail still meet, with no word between them.
+#ifndef VFR_WATER_CONFORM_H
+#define VFR_WATER_CONFORM_H
+
+#include "runtime/mesh/mesher.h"
+#include "runtime/water/bank.h"
+
+// One thread's scratch memory. Start with it zeroed.
+typedef struct {
+    VfrBank bank;
+    VFR_ARRAY(uint32_t) numbers; // of the strip's vertices in the result
+    VfrTileBuffer canvas, result;
+} VfrConformer;
+
+void vfr_conformer_free(VfrConformer *conformer, const VfrAllocator *allocator);
+
+// Whether a pool may change a tile. Seams reach a little past their tiles, and this allows for them.
+bool vfr_tile_touches_water(const VfrWater *water, VfrTileKey key, double cell);
+bool vfr_tile_touches_waters(const VfrWaters *waters, VfrTileKey key, double cell);
+
+// Leaves the mesh, with its hash, in the conformer's `result`. Its vertices are in no stated order. It needs
+// the runtime's floating-point mode, and is false if memory runs out.
+bool vfr_conform(VfrConformer *conformer, VfrMesher *mesher, const VfrTileMesh *mesh);
+
+#endif

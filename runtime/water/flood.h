@@ -1,0 +1,65 @@
+// Which air a pool's water fills. Samples lie on a lattice of the pool's own, whose top layer is just under
+// the level, so water of any shallowness is found. The rock is the true one, with all its relief.
+#ifndef VFR_WATER_FLOOD_H
+#define VFR_WATER_FLOOD_H
+
+#include "runtime/world/sampler.h"
+
+enum {
+    VFR_BRICK_SAMPLES = 8,
+    // Every point of a shore is a whole number of steps, of which a spacing has this many. A float holds any
+    // such point of a pool exactly, and of any tile with cells up to 32 spacings.
+    VFR_SHORE_STEPS = 1 << 14,
+    VFR_FILM_STEPS = 2, // rock that is no further under the level than this is dry
+};
+
+// Word k is a layer, counted downward, and has bit x + 8y for a sample.
+typedef struct {
+    int32_t at[3];
+    uint8_t known; // a bit for each layer that has been evaluated; until then all of it counts as air
+    bool is_queued;
+    uint64_t air[VFR_BRICK_SAMPLES], wet[VFR_BRICK_SAMPLES];
+} VfrWaterBrick;
+
+typedef struct {
+    double level, spacing; // the level is a whole number of steps
+    double origin[2];      // of sample (0, 0), in spacings: a tile's corner
+    VfrTileKey key;        // of that tile, at the level, with cells of one spacing
+    VfrBox box;            // of the wet samples, up to the level; empty if there are none
+    size_t surface_samples;
+    VFR_ARRAY(VfrWaterBrick) bricks;
+    uint32_t *slots; // a hash table of 1 + each brick's index
+    size_t slot_count;
+} VfrFlood;
+
+// The cell times a power of two, from 18.75 up to 37.5 cm. Gives that power too.
+double vfr_water_spacing(double cell, int *power);
+
+typedef enum { VFR_FLOOD_HOLDS, VFR_FLOOD_ESCAPES, VFR_FLOOD_NO_MEMORY } VfrFloodOutcome;
+
+typedef struct {
+    double from[3], level;
+    VfrBox within;
+    // If this is set, the water is kept `within`, and escapes where it meets this other flood's. The two must
+    // start from one origin.
+    const VfrFlood *until;
+} VfrFloodRequest;
+
+// Gives the sample at which the water escapes, if it does. Free the flood whatever the outcome.
+VfrFloodOutcome vfr_flood(VfrFlood *flood, VfrSampler *sampler, const VfrFloodRequest *request,
+                          double escape[3]);
+void vfr_flood_free(VfrFlood *flood, const VfrAllocator *allocator);
+
+static inline void vfr_flood_position(const VfrFlood *flood, int32_t x, int32_t y, int32_t layer,
+                                      double position[3]) {
+    position[0] = (flood->origin[0] + x) * flood->spacing;
+    position[1] = (flood->origin[1] + y) * flood->spacing;
+    position[2] = flood->level - (layer + (double)VFR_FILM_STEPS / VFR_SHORE_STEPS) * flood->spacing;
+}
+
+bool vfr_is_wet(const VfrFlood *flood, int32_t x, int32_t y, int32_t layer);
+
+// Whether a wet sample lies within so many spacings of a point along each axis.
+bool vfr_flood_is_near(const VfrFlood *flood, const double point[3], double spacings);
+
+#endif

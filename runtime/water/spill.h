@@ -1,0 +1,17 @@
+// Where water that a hollow cannot hold runs out of it.
+#ifndef VFR_WATER_SPILL_H
+#define VFR_WATER_SPILL_H
+
+#include "runtime/water/flood.h"
+
+typedef struct {
+    double at[3];     // on the rim, at the highest level that holds, which is a whole number of millimetres
+    double escape[3]; // where higher water leaves the pool's extent
+} VfrSpill;
+
+// For a request whose water escapes, and a level at which there is none. Leaves the fullest flood that holds,
+// which may be empty; free it whether or not memory runs out, which makes this false.
+bool vfr_find_spill(VfrFlood *flood, VfrSampler *sampler, VfrFloodRequest request, double dry_level,
+                    VfrSpill *spill);
+
+#endif

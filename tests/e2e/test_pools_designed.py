@@ -1,0 +1,139 @@
+"""Pools that build their own basins, and how they get on with routes and networks."""
+
+from collections.abc import Callable
+
+import numpy as np
+import pytest
+
+from caves import Cave
+from mesh_files import Mesh
+from mesh_measures import extent, grid, pieces_of
+from runner import REPOSITORY, Vfrc
+from shores import area_of, assert_shared_shore, edge_of
+
+Maker = Callable[..., Cave]
+
+ROOM = "carve { shape: box(at: (0, 0, 2) m, size: (18, 18, 4) m) }"
+BANKS = ["steep_fracture", "shallow_shelf", "undercut", "sediment_apron", "mineral_lip"]
+WAY = (
+    "chamber a { at: (0, 0, 0) m, size: (10, 10, 4) m }",
+    "chamber b { at: (18, 0, -1) m, size: (10, 10, 4) m }",
+    "passage { from: a, to: b }",
+)
+
+
+def pool_with(fields: str) -> str:
+    return f"pool pond {{ at: (0, 0, 0) m, size: (8, 6) m, depth: 1.5 m, {fields} }}"
+
+
+def furthest_apart(water: Mesh, other: Mesh) -> float:
+    """From a vertex of one shore to the other shore."""
+    points, legs = edge_of(water)[::3, None, 0], edge_of(other)
+    along = legs[:, 1] - legs[:, 0]
+    share = np.clip(((points - legs[:, 0]) * along).sum(axis=2) / (along**2).sum(axis=1), 0, 1)
+    return float(np.linalg.norm(points - legs[:, 0] - share[..., None] * along, axis=2).min(axis=1).max())
+
+
+def test_neither_banks_nor_their_relief_move_the_shore(cave: Maker) -> None:
+    plain = cave(ROOM, pool_with("banks: [sediment_apron], relief: smooth")).mesh("--part", "water")
+    assert 0.5 < area_of(plain) / (np.pi * 4 * 3) < 1 and (abs(extent(plain))[:, :2] <= (4.1, 3.1)).all()
+    mixed = cave(ROOM, pool_with(f"banks: [{', '.join(BANKS)}], relief: rough(20 cm, 1 m)"))
+    water = mixed.mesh("--part", "water")
+    assert_shared_shore(mixed.mesh("--part", "rock"), water, creased=0.005)
+    assert furthest_apart(water, plain) < 0.01
+
+
+def test_each_bank_has_its_own_profile(cave: Maker) -> None:
+    depths, roofed = {}, {}
+    for bank in BANKS:
+        pond = cave(ROOM, pool_with(f"banks: [{bank}], relief: smooth"))
+        lines = "".join(
+            f"{x} {y} -0.301\n" for x, y, _ in grid(np.arange(-4, 4, 0.2), np.arange(-3, 3, 0.2), [0])
+        )
+        answers = [
+            line.split()
+            for line in pond.vfrc.run(
+                "query", pond.path, "--backend", "interp", stdin=lines
+            ).stdout.splitlines()
+        ]
+        points = np.loadtxt(lines.splitlines())
+        shore = np.array([float(words[4]) if words[0] == "water" else np.inf for words in answers])
+        depths[bank] = np.median([float(answers[i][2]) for i in np.flatnonzero(abs(shore - 0.6) < 0.1)])
+        roofed[bank] = 1 - pond.is_air(points[shore < 0.15] + (0, 0, 0.25)).mean()
+    assert depths["shallow_shelf"] < 0.1 < depths["sediment_apron"] < 0.25
+    assert min(depths["steep_fracture"], depths["undercut"], depths["mineral_lip"]) > 0.6
+    assert [bank for bank in BANKS if roofed[bank] > 0.5] == ["undercut"]
+
+
+def test_a_bank_of_ones_own_must_keep_the_shore(cave: Maker) -> None:
+    bank = "shape mine(p: point, rough: number = 0, crust: number = 0, sediment: number = 0) {{ p.x - p.z + {} }}"
+    assert list(cave(ROOM, bank.format("0 m"), pool_with("banks: [mine]")).answers((0, 0, -1))) == ["water"]
+    assert "keeps the shore" in cave(ROOM, bank.format("5 cm"), pool_with("banks: [mine]")).refusal()[0]
+
+
+def test_a_pool_above_its_floor_has_a_dam(cave: Maker) -> None:
+    pond = cave(ROOM, pool_with("banks: [mineral_lip, shallow_shelf], level: 60 cm"))
+    water = pond.mesh("--part", "water")
+    assert_shared_shore(pond.mesh("--part", "rock"), water, creased=0.005)
+    assert len(pieces_of(water)) == 1
+    assert list(pond.answers([(0, 0, 0.3), (7, 7, 0.3)])) == ["water", "air"]
+
+
+def test_rimstone_is_a_flight_of_pools(cave: Maker) -> None:
+    flight = cave(ROOM, "rimstone { at: (0, -3, 0) m, steps: 3, size: (4, 3) m }")
+    water = flight.mesh("--part", "water")
+    assert_shared_shore(flight.mesh("--part", "rock"), water, creased=0.005)
+    pools = sorted(pieces_of(water), key=lambda piece: piece.positions[piece.triangles, 1].mean())
+    assert [pool.positions[pool.triangles[0, 0], 2] for pool in pools] == pytest.approx(
+        [0.35, 0.7, 1.05], abs=1e-4
+    )
+
+
+def test_the_mirror_hall_holds_its_water(warm_vfrc: Vfrc) -> None:
+    hall = Cave(warm_vfrc, REPOSITORY / "examples/mirror_hall.cave")
+    assert warm_vfrc.json("check", hall.path, "--seeds", "1..5", "--backend", "interp")["failed_seeds"] == []
+    rock, water = (hall.mesh("--part", part, "--region", "25,1,-20,47,23,-12") for part in ("rock", "water"))
+    assert_shared_shore(rock, water, ((24, 0, -24), (48, 24, -8)), creased=0.01)
+    assert 0.5 < area_of(water) / (np.pi * 6 * 4.5) < 1
+
+
+def test_a_shore_is_shared_at_a_coarse_cell(warm_vfrc: Vfrc) -> None:
+    """A metre's lattice knows nothing of an undercut, so many of the small triangles that follow it are creased."""
+    hall = Cave(warm_vfrc, REPOSITORY / "examples/mirror_hall.cave")
+    assert_shared_shore(
+        *(hall.mesh("--part", part, "--cell", "1m") for part in ("rock", "water")), creased=0.08
+    )
+
+
+def test_routes_keep_dry_unless_the_walker_wades(cave: Maker) -> None:
+    flooded = (*WAY, "pool { at: b.at, level: -0.7 m }")
+    message, place = cave(*flooded, "route main { through: [a, b] }").refusal()
+    assert "wades 0.00 m" in message and place.startswith("route main")
+    wader = "route main {{ through: [a, b], walker: walker(34 cm, 1.76 m, 35 cm, 30 deg, wade: {} cm) }}"
+    assert "wades 0.20 m" in cave(*flooded, wader.format(20)).refusal()[0]
+    deep = cave(*flooded, wader.format(40))
+    assert deep.vfrc.json("check", deep.path)["routes"][0]["ok"]
+
+
+def test_a_route_crosses_a_designed_pool_on_a_causeway(cave: Maker) -> None:
+    pond = "pool { in: b, offset: (-1.5, 0) m, size: (4, 7) m, banks: [steep_fracture] }"
+    crossed = cave(*WAY, pond, "route { through: [a, b] }")
+    (route,) = crossed.vfrc.json("check", crossed.path)["routes"]
+    assert route["ok"] and "water" not in crossed.answers(np.array(route["path"]) + (0, 0, 0.01))
+    assert list(crossed.answers([(16.5, -1.7, -1.35), (16.5, 1.7, -1.35)])) == ["water", "water"]
+
+
+@pytest.mark.parametrize(
+    "fields, words, blamed",
+    [
+        ("size: (12, 9) m, banks: [undercut]", "does not fit", "(12, 9) m"),
+        ("size: (4, 4) m, offset: (4, 0) m, banks: [undercut]", "does not fit", "(4, 4) m"),
+        ("depth: 9 m, banks: [undercut]", "depth is from", "9 m"),
+        ("level: -9 m, banks: [undercut]", "within 3 m", "-9 m"),
+        ("level: 1 m, watermarks: [2 m]", "give it `banks`", "pool"),
+        ("level: 1 m, reach: 1 km", "at most 180 m", "1 km"),
+    ],
+)
+def test_mistakes_are_located(cave: Maker, fields: str, words: str, blamed: str) -> None:
+    message, place = cave(WAY[0], f"pool {{ in: a, {fields} }}").refusal()
+    assert words in message and place.startswith(blamed)
