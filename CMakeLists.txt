@@ -30,10 +30,6 @@ endif()
 # Errno and traps are never read, and dropping them lets loops vectorise without changing a value.
 add_compile_options(-fno-fast-math -ffp-contract=off -fno-math-errno -fno-trapping-math)
 add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla)
-if(MINGW AND CMAKE_C_COMPILER_ID STREQUAL GNU)
-  # GCC checks formats against Microsoft's old printf, though MinGW links its own.
-  add_compile_options(-Wno-format)
-endif()
 if(VFR_WARNINGS_AS_ERRORS)
   add_compile_options(-Werror)
 endif()
