@@ -18,7 +18,7 @@ file(GLOB commands CONFIGURE_DEPENDS cli/*.c)
 add_executable(vfrc ${commands} ${CMAKE_CURRENT_BINARY_DIR}/templates.c)
 add_executable(vfr::vfrc ALIAS vfrc)
 target_compile_definitions(vfrc PRIVATE VFR_VERSION="${PROJECT_VERSION}")
-target_link_libraries(vfrc PRIVATE vfr_compiler vfr_export vfr_output_file vfr_jit vfr_survey PkgConfig::CJSON)
+target_link_libraries(vfrc PRIVATE vfr_compiler vfr_export vfr_output_file vfr_jit vfr_lsp vfr_survey PkgConfig::CJSON)
 
 if(VFR_BUILD_PICTURES)
   add_subdirectory(render)

@@ -1,5 +1,7 @@
 #include "compiler/cli/job.h"
 
+#include "lang/base/files.h"
+
 #include <errno.h>
 #include <stdlib.h>
 
@@ -81,19 +83,12 @@ bool job_load_module(Job *job) {
     return job->is_from_source || !options->assignments.count || set_parameters(job);
 }
 
-static const char *cache_folder(Arena *arena) {
-    const char *own = getenv("VFR_CACHE"), *shared = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
-    if (own && *own) return own;
-    if (shared && *shared == '/') return arena_format(arena, "%s/vfr", shared);
-    return home && *home == '/' ? arena_format(arena, "%s/.cache/vfr", home) : NULL;
-}
-
 bool job_start_back_end(Job *job) {
     const Options *options = &job->options;
     VfrError error;
     if (options->back_end == BACK_END_JIT) {
         JitOptions jit = {options->lanes, options->workers,
-                          options->no_cache ? NULL : cache_folder(&job->session.arena)};
+                          options->no_cache ? NULL : user_cache_folder(&job->session.arena)};
         job->jit = jit_create(job->module.kernels, job->module.kernel_count, &jit, &error);
         if (!job->jit) return job_fail(job, &error);
     }

@@ -370,6 +370,8 @@ static int parse_command_options(Options *options, int count, char **arguments, 
         return bad_usage(options, arena, "`%s` needs bash, zsh or fish", command->name);
     if (!options->output && command->takes & table[OUTPUT].set)
         return bad_usage(options, arena, "`%s` needs -o FILE", command->name);
+    if (options->target && !(options->output && has_ending(options->output, ".o")))
+        return bad_usage(options, arena, "--target goes with -o FILE.o");
     if (options->output && is_module_path(options->output) &&
         (options->selection.region || options->selection.shard_count || options->overrides.has_seed ||
          options->overrides.cell != 0 || options->selection.part != VFR_PART_ALL))

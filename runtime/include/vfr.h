@@ -120,7 +120,8 @@ typedef struct {
     uint32_t count; // of the numbers that are used: 1, or a vector's 2 or 3
 } VfrParameter;
 
-// The parameters that a cave's definition can set. The recipe owns them.
+// The parameters that a cave's definition can set, with their defaults: NaN for one that is not a constant.
+// The recipe owns them.
 VFR_API const VfrParameter *vfr_recipe_parameters(const VfrRecipe *recipe, size_t *count);
 
 // ---- Caves ----

@@ -180,7 +180,7 @@ def test_a_layout_grows_with_its_region_and_a_distant_one_is_small(warm_vfrc):
         region = f"0,0,500,{side},{side},501"
         return warm_vfrc.json("bench", ENDLESS, "--region", region, "--backend", "interp", *options)["shapes"]
 
-    assert shapes(1) < 400 and shapes(64) < 1000 and shapes(512) > 10_000
+    assert shapes(1) < 400 and shapes(64) < 1000 and shapes(512) > 12 * shapes(64)
     assert shapes(512, "--distant") < 200
 
 
