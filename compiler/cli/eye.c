@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-#define MOST_VIEW_BYTES ((size_t)2 << 30)
+#define MOST_VIEW_BYTES ((size_t)4 << 30)
 
 typedef LIST(VfrTile) Tiles;
 

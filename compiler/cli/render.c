@@ -46,9 +46,16 @@ static const VfrWorld *make_world(void *context, const uint64_t *seed, VfrError 
     Job *job = context;
     if (seed) job->options.overrides.has_seed = true, job->options.overrides.seed = *seed;
     *error = (VfrError){.status = VFR_OK};
-    return job_make_world(job) && check_place(job) && (!job->options.has_eye || job_make_view(job))
-               ? job->world
-               : NULL;
+    if (!job_make_world(job)) return NULL;
+    // A world that is laid out in districts can be seen only as a viewer is streamed it.
+    Options *options = &job->options;
+    if (job->world->layout.lacks_region && options->picture.has_camera &&
+        options->picture.view == VIEW_INSIDE) {
+        options->has_eye = true;
+        memcpy(options->eye, options->picture.camera, sizeof options->eye);
+        if (!job_make_world(job)) return NULL;
+    }
+    return check_place(job) && (!options->has_eye || job_make_view(job)) ? job->world : NULL;
 }
 
 static void report_panels(Job *job, const Picture *picture) {
@@ -84,12 +91,8 @@ bool run_render(Job *job) {
     if (!job_load_module(job) || !job_spares_inputs(job, options->output)) return false;
     PictureMaker *make = load_picture_maker(job);
     if (!make || !job_start_back_end(job)) return false;
-    PictureRequest request = {options->picture,
-                              options->selection.region,
-                              job->pool,
-                              make_world,
-                              job,
-                              options->has_eye ? &job->view.meshes : NULL};
+    PictureRequest request = {options->picture, options->selection.region, job->pool, make_world, job,
+                              &job->view.meshes};
     if (options->has_eye && !options->picture.has_camera) {
         request.options.has_camera = true;
         memcpy(request.options.camera, options->eye, sizeof options->eye);

@@ -110,7 +110,7 @@ static bool load_scene(Darkroom *room, const uint64_t *seed) {
     bool is_close = room->view == VIEW_INSIDE && find_focus(room->options, &world->layout, &focus);
     if (!region && !is_close && find_region(room->options, &world->layout, &part)) region = &part;
     Selection selection = {region, is_close ? &focus : NULL, .needs_all = room->view != VIEW_INSIDE};
-    if (request->view) selection.meshes = request->view->items, selection.mesh_count = request->view->count;
+    selection.meshes = request->view->items, selection.mesh_count = request->view->count;
     if (!scene_load(&room->scene, world, request->pool, selection, room->error)) return false;
     return room->scene.triangle_count ||
            VFR_FAIL(room->error, NO_SUCH_VIEW, "there is nothing to draw: no surface lies within the %s",

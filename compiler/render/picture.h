@@ -43,7 +43,7 @@ typedef struct {
     // Gives the world for a seed, or for NULL the recipe's, which lasts until the next call.
     const VfrWorld *(*make_world)(void *context, const uint64_t *seed, VfrError *error);
     void *context;
-    const TileMeshes *view; // unless it is NULL, that call fills it with all that is to be drawn
+    const TileMeshes *view; // if that call fills it, it is all that is to be drawn
 } PictureRequest;
 
 // The caller frees `png` whether or not the picture is made.

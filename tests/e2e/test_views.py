@@ -96,3 +96,19 @@ def test_the_example_host_walks_on_the_ground(vfrc):
     assert (x, z) == pytest.approx((10 - 0.34, 1 + 0.88), abs=0.1) and meshes > 0
     broken = subprocess.run([host, REPOSITORY / "README.md"], capture_output=True, text=True)
     assert broken.returncode == 1 and "compiled recipe" in broken.stderr
+
+
+def test_a_camera_in_an_endless_world_sees_to_the_horizon(vfrc):
+    grid = "for x in regions_east(96 m) { carve { shape: box((96 * x + 48, 0, 0) m, (97, 12, 8) m) } }"
+    picture = vfrc.json(
+        "render",
+        vfrc.write("row.cave", recipe(grid)),
+        "-o",
+        "row.png",
+        "--camera",
+        "0,0,0",
+        "--size",
+        "64x64",
+    )
+    view = vfrc.json("bench", "row.cave", "--eye", "0,0,0")
+    assert picture["panels"][0]["triangles"] == view["triangles"] > 0

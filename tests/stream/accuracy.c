@@ -124,6 +124,18 @@ static bool is_added_again(const VfrTransaction *change, const VfrTile *tile) {
     return false;
 }
 
+// The new surface may lie just across the border, in a tile that stays.
+static bool stays_beside_the_change(const Host *host, const VfrTransaction *change, const VfrTile *tile) {
+    bool is_beside = false;
+    for (size_t i = 0; i < change->removed_count; i++) {
+        const VfrTile *removed = &host->tiles.items[change->removed[i].index];
+        VfrBox near = vfr_box_grown(&removed->bounds, removed->cell);
+        if (removed == tile) return false;
+        is_beside |= vfr_boxes_touch(&near, &tile->bounds);
+    }
+    return is_beside;
+}
+
 void measure_jump(Host *host, const VfrTransaction *change, double radius, Random *random,
                   Readings *readings) {
     RTCDevice device = rtcNewDevice("threads=1");
@@ -132,6 +144,10 @@ void measure_jump(Host *host, const VfrTransaction *change, double radius, Rando
     rtcSetSceneFlags(scene, RTC_SCENE_FLAG_ROBUST);
     for (const VfrTile *tile = change->added; tile < change->added + change->added_count; tile++)
         if (tile->layer == VFR_LAYER_VIEW && tile->lattice_triangle_count)
+            add_to_scene(device, scene, tile, host->viewer.position);
+    for (const VfrTile *tile = host->tiles.items; tile < host->tiles.items + host->tiles.count; tile++)
+        if (tile->triangle_count && tile->layer == VFR_LAYER_VIEW && tile->lattice_triangle_count &&
+            stays_beside_the_change(host, change, tile))
             add_to_scene(device, scene, tile, host->viewer.position);
     rtcCommitScene(scene);
     for (size_t i = 0; i < change->removed_count; i++) {

@@ -20,7 +20,7 @@ typedef struct {
 // Looks for the sign changes of `truth`, at width 0, as far as `furthest` pixels each way.
 Accuracy measure_view(Host *host, VfrCave *truth, size_t samples, double furthest);
 
-// Adds readings from the tiles that a transaction removes to the ones that it adds, within `radius` of the
+// Adds readings from the tiles that a transaction removes to what is shown after it, within `radius` of the
 // viewer. Call it before the transaction is applied. Tiles that only get other seams are left out, as they
 // hardly move.
 void measure_jump(Host *host, const VfrTransaction *change, double radius, Random *random,

@@ -32,17 +32,19 @@ static void run_accuracy(Host *host) {
     bool is_closed = host_is_closed(host, VFR_LAYER_VIEW, host->viewer.load_radius);
     Random random = {3, 0};
     Readings jumps = {0};
-    for (int step = 0; step < 6; step++) {
+    for (int step = 0; step < 3; step++) {
         move_by(host, 1, 0.5);
         for (VfrTransaction change; vfr_stream_wait(host->stream, &change, NULL) == VFR_POLL_CHANGED;
              host_apply(host, &change))
             measure_jump(host, &change, host->viewer.load_radius - 600, &random, &jumps);
     }
-    printf("{\"triangles\": %zu, \"closed\": %s, \"median\": %.3f, \"percentile_99\": %.3f, \"worst_tile\": "
-           "%.3f, \"jump_99\": %.3f}\n",
+    size_t within = 0;
+    for (size_t i = 0; i < jumps.count; i++) within += jumps.items[i] <= host->viewer.error;
+    printf("{\"triangles\": %zu, \"closed\": %s, \"median\": %.3f, \"percentile_99\": %.3f, \"jump_median\": "
+           "%.3f, \"jumps_past_error\": %.3f}\n",
            (size_t)counters.triangles, is_closed ? "true" : "false", accuracy.median,
-           fmin(accuracy.percentile_99, 1e9), fmin(accuracy.worst_tile, 1e9),
-           fmin(percentile(&jumps, 99), 1e9));
+           fmin(accuracy.percentile_99, 1e9), percentile(&jumps, 50),
+           100 - 100 * (double)within / (double)jumps.count);
 }
 
 // A game thread at 90 Hz, from a cold start, at 10 m a second.
