@@ -104,6 +104,7 @@ bool job_spares_inputs(Job *job, const char *output) {
     const Sources *sources = &job->session.sources;
     Arena *arena = &job->session.arena;
     bool clashes = is_same_file(arena, output, job->options.operand) ||
+                   (job->options.save && is_same_file(arena, output, job->options.save)) ||
                    (output != job->options.output && is_same_file(arena, output, job->options.output));
     for (size_t i = 0; i < sources->count; i++)
         clashes |=

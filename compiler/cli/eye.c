@@ -23,8 +23,9 @@ static bool start_stream(Job *job, VfrError *error) {
     if (options->view_distance != 0) viewer.load_radius = options->view_distance;
     if (options->error != 0) viewer.error = options->error;
     view->error = viewer.error;
-    return (view->atlas = vfr_atlas_create(&world, error)) &&
-           (view->stream = vfr_stream_create(&(VfrCave){.atlas = view->atlas}, &stream, error)) &&
+    if (!(view->atlas = vfr_atlas_create(&world, error))) return false;
+    if (job->cave) vfr_atlas_set_edits(view->atlas, job->world->edits);
+    return (view->stream = vfr_stream_create(&(VfrCave){.atlas = view->atlas}, &stream, error)) &&
            vfr_viewer_add(view->stream, &viewer, NULL, error);
 }
 

@@ -122,13 +122,13 @@ bool job_make_world(Job *job) {
     VfrError error;
     release_world(job);
     job->world = vfr_world_create(&definition, &error);
-    return job->world || job_fail(job, &error);
+    return job->world ? job_apply_save(job) : job_fail(job, &error);
 }
 
 bool job_plan(Job *job) {
     const VfrLayout *layout = &job->world->layout;
     VfrError error;
-    if (!layout->features.count && !layout->is_partial)
+    if (!layout->features.count && !layout->is_partial && !job->world->edits)
         return job_fail_at(job, E_NO_SURFACE, layout->site,
                            "there is nothing to mesh, as the recipe has no features");
     if (job->options.has_eye) return job_make_view(job);
@@ -138,6 +138,7 @@ bool job_plan(Job *job) {
 void job_release(Job *job) {
     job_release_view(job);
     release_world(job);
+    vfr_cave_destroy(job->cave);
     vfr_pool_destroy(job->pool);
     if (job->jit) jit_destroy(job->jit);
     vfr_module_free(&job->module);

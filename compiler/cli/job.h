@@ -33,6 +33,7 @@ struct Job {
     Jit *jit;
     VfrPool *pool;
     VfrWorld *world;
+    VfrCave *cave;
 
     VfrPlan plan;
     View view;
@@ -52,6 +53,10 @@ bool job_fail_at(Job *job, DiagnosticCode code, VfrSite site, const char *messag
 
 // emit.c: fails if writing this path would replace a file that the command reads.
 bool job_spares_inputs(Job *job, const char *output);
+
+// save.c: these need the back end. The second gives the world the edits of --save.
+bool job_open_cave(Job *job, bool writes);
+bool job_apply_save(Job *job);
 
 bool emit_object(Job *job); // object.c
 
@@ -87,6 +92,7 @@ bool run_check(Job *job);
 bool run_emit(Job *job);
 bool run_bench(Job *job);
 bool run_query(Job *job);
+bool run_edit(Job *job);
 bool run_render(Job *job);
 bool run_dump(Job *job);
 bool run_explain(Job *job);

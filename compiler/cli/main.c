@@ -3,7 +3,10 @@
 
 #include <signal.h>
 
-enum { ON_RECIPE = TAKES_RECIPE | TAKES_JSON, MESHES = ON_RECIPE | TAKES_BACK_END | TAKES_SELECTION };
+enum {
+    ON_RECIPE = TAKES_RECIPE | TAKES_JSON,
+    MESHES = ON_RECIPE | TAKES_BACK_END | TAKES_SELECTION | TAKES_SAVE
+};
 
 static const Command commands[] = {
     {"new", "[FILE]", "Start a recipe from a template",
@@ -13,7 +16,7 @@ static const Command commands[] = {
      TAKES_SURVEY | TAKES_JSON, run_import},
     {"check", "RECIPE", "Check a recipe's types, units, requirements and routes",
      "A .vfr is accepted wherever a recipe is.\nOne seed is interpreted, unless --backend says otherwise.",
-     ON_RECIPE | TAKES_BACK_END | TAKES_SEEDS, run_check},
+     ON_RECIPE | TAKES_BACK_END | TAKES_SEEDS | TAKES_SAVE, run_check},
     {"emit", "RECIPE -o FILE", "Write a mesh, or the compiled recipe",
      "The file appears whole or not at all.\nglTF is Y-up; the other formats keep the recipe's frame, with Z "
      "up.",
@@ -22,10 +25,14 @@ static const Command commands[] = {
      "The whole mesh is made in memory, and no file is written.", MESHES | TAKES_RUNS, run_bench},
     {"query", "RECIPE", "Say what is at each of some points",
      "Reads lines of `x y z`, in metres, and answers each\nwith `air`, or `rock` and any material's name.",
-     ON_RECIPE | TAKES_BACK_END, run_query},
+     ON_RECIPE | TAKES_BACK_END | TAKES_SAVE, run_query},
+    {"edit", "RECIPE --save FILE", "Dig, fill, undo and redo in a save",
+     "Reads lines such as\n{\"op\": \"dig\", \"at\": [0, 0, 0], \"radius\": 2}, and answers each once it is "
+     "on disk.\nIt creates the save if it is missing.",
+     ON_RECIPE | TAKES_BACK_END | TAKES_SAVE | NEEDS_SAVE, run_edit},
     {"render", "RECIPE -o FILE", "Make a picture, with no display needed",
-     "The camera finds a view by itself unless it is given one.", ON_RECIPE | TAKES_BACK_END | TAKES_PICTURE,
-     run_render},
+     "The camera finds a view by itself unless it is given one.",
+     ON_RECIPE | TAKES_BACK_END | TAKES_PICTURE | TAKES_SAVE, run_render},
     {"fmt", "FILE...", "Format recipes in place",
      "Comments and line breaks stay, and so does the geometry.\nA file that does not parse is left as it is. "
      "`-` formats stdin to stdout.",

@@ -21,6 +21,8 @@ typedef enum {
     DEFINE,
     SEED,
     CELL,
+    SAVE,
+    CARRY_OVER,
     OUTPUT,
     DEPFILE,
     VIEW,
@@ -55,6 +57,9 @@ static const Option table[] = {
     [DEFINE] = {"define", 'D', TAKES_RECIPE, "NAME=VALUE", "Set a `param`, as in -D depth=3m"},
     [SEED] = {"seed", 0, TAKES_RECIPE, "N", "Use this seed: a whole number, 0 or more"},
     [CELL] = {"cell", 0, TAKES_RECIPE, "LENGTH", "Use this lattice spacing, with its unit, as in 50cm"},
+    [SAVE] = {"save", 0, TAKES_SAVE, "FILE", "With the edits in this save"},
+    [CARRY_OVER] = {"carry-over", 0, TAKES_SAVE, NULL,
+                    "Take a save of another recipe, seed or cell into this one"},
     [OUTPUT] = {"output", 'o', TAKES_OUTPUT | TAKES_PICTURE | TAKES_SURVEY, "FILE",
                 "Write this .glb, .obj, .ply, .stl, .vfr or .o file; for render, .png; for import, .cave"},
     [DEPFILE] = {"depfile", 0, TAKES_OUTPUT, "FILE",
@@ -257,6 +262,16 @@ static const char *view_conflict(const Options *options) {
                : NULL;
 }
 
+static const char *save_conflict(const Options *options) {
+    if (!options->save)
+        return options->command->takes & NEEDS_SAVE ? "`edit` needs --save FILE"
+               : options->carries_over              ? "--carry-over goes with --save"
+                                                    : NULL;
+    if (options->output && (is_module_path(options->output) || has_ending(options->output, ".o")))
+        return "a compiled recipe holds no edits; give --save when you mesh it";
+    return options->seed_count ? "a save is for one seed, so --save takes no --seeds" : NULL;
+}
+
 // Says which of a picture's options do not go together, or is NULL.
 static const char *picture_conflict(const Options *options) {
     const PictureOptions *picture = &options->picture;
@@ -282,6 +297,8 @@ static bool apply_option(Options *options, OptionId id, const char *value, Arena
         options->overrides.has_seed = true;
         return (end = parse_whole(value, 0, UINT64_MAX, &options->overrides.seed)) && !*end;
     case CELL: return parse_length(value, &options->overrides.cell);
+    case SAVE: options->save = value; return *value != '\0';
+    case CARRY_OVER: options->carries_over = true; return true;
     case OUTPUT:
         options->output = value;
         if (options->command->takes & TAKES_PICTURE) return has_ending(value, ".png");
@@ -379,6 +396,7 @@ static int parse_command_options(Options *options, int count, char **arguments, 
                          "a .vfr holds the whole recipe; give --seed, --cell, --part, --region or --shard "
                          "when you mesh it");
     const char *conflict = view_conflict(options) ? view_conflict(options) : picture_conflict(options);
+    if (!conflict) conflict = save_conflict(options);
     return conflict ? bad_usage(options, arena, "%s", conflict) : -1;
 }
 

@@ -27,6 +27,8 @@ enum {
     TAKES_FILES = 1 << 11,
     TAKES_STDIO = 1 << 12,
     TAKES_SHELL = 1 << 13,
+    TAKES_SAVE = 1 << 14,
+    NEEDS_SAVE = 1 << 15,
 };
 
 typedef enum { BACK_END_JIT, BACK_END_INTERPRETER, BACK_END_REFERENCE } BackEnd;
@@ -58,7 +60,7 @@ const char *const *choices_of(const Option *option); // ends with NULL; NULL if 
 typedef struct {
     const Command *command, *commands;
     size_t command_count;
-    const char *operand, *output, *dependency_file, *template, *target;
+    const char *operand, *output, *dependency_file, *template, *target, *save;
     LIST(const char *) assignments;
     LIST(const char *) files; // of a command that takes several; the first is the operand
     VfrOverrides overrides;
@@ -72,7 +74,7 @@ typedef struct {
     unsigned workers, lanes, runs;
     uint64_t first_seed;
     unsigned seed_count; // 0 without --seeds
-    bool json, no_cache, has_back_end, only_checks;
+    bool json, no_cache, has_back_end, only_checks, carries_over;
 } Options;
 
 bool has_ending(const char *path, const char *ending); // in either case

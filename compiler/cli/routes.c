@@ -62,6 +62,10 @@ static void show_route(Job *job, cJSON *list, const VfrRoute *route, const VfrRo
 
 bool job_verify_routes(Job *job, cJSON *list) {
     const VfrLayout *layout = &job->world->layout;
+    // A mesh is refused for a fault of the recipe, but not for what players have done to an unprotected
+    // route.
+    VfrWorld world = *job->world;
+    if (!list) world.edits = NULL;
     double processor_ms = 0;
     bool all_hold = true;
     for (size_t i = 0; i < layout->routes.count; i++) {
@@ -69,7 +73,7 @@ bool job_verify_routes(Job *job, cJSON *list) {
         VfrRouteReport report;
         VfrError error;
         double start_ms = clock_ms(true);
-        if (!vfr_route_verify(job->world, route, &report, &error)) return job_fail(job, &error);
+        if (!vfr_route_verify(&world, route, &report, &error)) return job_fail(job, &error);
         processor_ms += clock_ms(true) - start_ms;
         if (list) show_route(job, list, route, &report);
         if (report.holds) continue;

@@ -138,6 +138,14 @@
       "gives.\n" \
       "--view plan shows the places and their names.", \
       NULL, NULL) \
+    X(EDIT, 405, "an edit is malformed", \
+      "`vfrc edit` reads one JSON object a line, whose `op` is dig, fill, undo or redo. It stops at a " \
+      "wrong line, which changes nothing; those before it are saved.", \
+      NULL, NULL) \
+    X(SAVE, 406, "a save cannot be opened as it is", \
+      "A save is for one recipe, seed and cell, and has one writer at a time. One that is refused is left " \
+      "as it was. --carry-over takes it into a cave that has changed.", \
+      NULL, NULL) \
     X(SURVEY, 410, "a survey cannot be imported", \
       "Survex refuses the file, and its own message comes first; or the survey has no underground legs.\n" \
       "An earlier output is left as it was.", \

@@ -43,6 +43,7 @@ static bool undermines(const Breakage *breakage, VfrSampler *sampler, const doub
     VfrBox near = vfr_box_grown(&VFR_POINT_BOX(point), 2 * breakage->work->cell);
     VfrBlock block = vfr_block_within(&near, breakage->work->cell);
     bool is_near = false;
+    if (!breakage->removed) return false;
     VFR_FOR_LINES(block, y, z)
     is_near |= vfr_volume_has_any(breakage->removed, block.first[0], block.last[0], y, z);
     return is_near && vfr_feature_holds(sampler, &breakage->dig->feature, point);

@@ -38,8 +38,9 @@ static bool drop_piece(VfrWork *work, VfrEffect *effect, const VfrMaterialSet *s
     if (!vfr_piece_volume(found, index, &piece, &work->scratch)) return VFR_FAIL_MEMORY(work->error);
     if (!vfr_survey_materials(work, effect->draft, &piece, &tally, NULL, NULL) ||
         !vfr_leave_mark(work, effect, vfr_make_removal(work, &piece, air), 0) ||
-        !vfr_survey_air(work, effect->draft, &piece, &gone))
+        !vfr_survey_air(work, effect->draft, VFR_ALL_FEATURES, &piece.block, &gone))
         return false;
+    vfr_volume_keep(&gone, &piece);
     VfrMark *mark = effect->marks.items[effect->marks.count - 1];
     if (vfr_volume_count(&gone) < vfr_volume_count(&piece)) {
         if (!vfr_edits_remove(effect->draft, mark)) return VFR_FAIL_MEMORY(work->error);
@@ -54,13 +55,14 @@ static bool drop_piece(VfrWork *work, VfrEffect *effect, const VfrMaterialSet *s
 // A piece that reaches the border of this wider box is too long. One that is no longer there has fallen
 // already.
 static bool follow_piece(VfrWork *work, VfrEffect *effect, const VfrMaterialSet *spared, VfrPiece piece) {
-    VfrVolume all = {.words = NULL}, air, rock;
+    VfrVolume air, rock;
+    VfrBlock all;
     for (int k = 0; k < 3; k++) {
-        all.block.first[k] = piece.block.last[k] - VFR_MOST_DEBRIS_IN_CELLS;
-        all.block.last[k] = piece.block.first[k] + VFR_MOST_DEBRIS_IN_CELLS;
+        all.first[k] = piece.block.last[k] - VFR_MOST_DEBRIS_IN_CELLS;
+        all.last[k] = piece.block.first[k] + VFR_MOST_DEBRIS_IN_CELLS;
     }
     VfrPieces found;
-    if (!vfr_survey_air(work, effect->draft, &all, &air)) return false;
+    if (!vfr_survey_air(work, effect->draft, VFR_ALL_FEATURES, &all, &air)) return false;
     if (!vfr_volume_copy(&rock, &air, &work->scratch)) return VFR_FAIL_MEMORY(work->error);
     vfr_volume_invert(&rock);
     if (!vfr_find_pieces(&rock, NULL, &found, &work->scratch)) return VFR_FAIL_MEMORY(work->error);

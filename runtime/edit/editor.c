@@ -14,6 +14,7 @@ typedef struct {
 struct VfrEditor {
     VfrAtlas *atlas;
     VfrLock lock; // guards the rest
+    VfrMesher *mesher;
     uint64_t geometry;
     VfrLedger ledger; // with no snapshot until the first use
     VFR_ARRAY(Provisional) provisional;
@@ -32,6 +33,7 @@ VfrEditor *vfr_editor_create(VfrAtlas *atlas) {
 void vfr_editor_destroy(VfrEditor *editor) {
     if (!editor) return;
     const VfrAllocator *allocator = &vfr_atlas_home(editor->atlas)->allocator;
+    vfr_mesher_destroy(editor->mesher);
     vfr_save_close(&editor->save);
     vfr_ledger_free(&editor->ledger, allocator);
     vfr_free(allocator, editor->provisional.items);
@@ -42,12 +44,14 @@ void vfr_editor_destroy(VfrEditor *editor) {
 // Call `end_work` whether or not this succeeds.
 static bool start_work(VfrEditor *editor, VfrWork *work, VfrError *error) {
     const VfrWorld *home = vfr_atlas_home(editor->atlas);
-    *work = (VfrWork){
-        editor->atlas, &home->allocator, home->layout.cell, {.allocator = home->allocator}, .error = error};
     vfr_lock(&editor->lock);
+    if (!editor->mesher) editor->mesher = vfr_mesher_create(home);
+    *work = (VfrWork){
+        editor->atlas, &home->allocator, home->layout.cell, editor->mesher, {.allocator = home->allocator},
+        .error = error};
     if (editor->ledger.edits) return true;
     editor->geometry = vfr_hash_geometry(editor->atlas);
-    return vfr_ledger_start(&editor->ledger, home) || VFR_FAIL_MEMORY(error);
+    return (editor->mesher && vfr_ledger_start(&editor->ledger, home)) || VFR_FAIL_MEMORY(error);
 }
 
 static bool end_work(VfrEditor *editor, VfrWork *work, bool done) {
@@ -123,7 +127,7 @@ static bool make_confirmed(VfrEditor *editor, VfrWork *work, VfrChange *change) 
     if (!vfr_complete_change(work, &editor->ledger, change)) return false;
     const VfrEdits *shown =
         add_provisional(editor, work, change->effect.draft, &editor->ledger, change->command.id);
-    bool done = shown && vfr_save_store_change(work, &editor->save, change);
+    bool done = shown && vfr_save_store_change(work, &editor->save, &editor->ledger, change);
     if (done) {
         vfr_make_change(&editor->ledger, change, work->allocator);
         show(editor, shown, change->command.id);

@@ -23,29 +23,14 @@ typedef struct {
     const VfrEdits *before;
     VfrEffect *effect;
     VfrMark *mark; // held here until it is left
-    VfrVolume inside, air, changed;
+    VfrVolume air, changed;
 } Stroke;
 
-static bool claim_inside(void *context, VfrSampler *sampler, const VfrBox *part) {
-    Stroke *stroke = context;
-    vfr_claim_points(sampler, &stroke->mark->feature, part, &stroke->changed, &stroke->inside);
-    return true;
-}
-
-// Finds the points that the shape would change if nothing stood in its way but the bounds.
+// Finds the points that the shape would change if nothing stood in its way.
 static bool find_changed(Stroke *stroke, bool is_dig) {
-    VfrWork *work = stroke->work;
-    VfrBlock block = vfr_block_within(&stroke->mark->extent, work->cell);
-    if (!vfr_volume_create(&stroke->inside, &block, &work->scratch) ||
-        !vfr_volume_create(&stroke->changed, &block, &work->scratch))
-        return VFR_FAIL_MEMORY(work->error);
-    vfr_volume_invert(&stroke->changed);
-    if (!vfr_in_districts(work, stroke->before, &stroke->mark->extent, claim_inside, stroke)) return false;
-    // A dig also needs to know the rock around it, which it may cut loose.
-    if (!vfr_survey_air(work, stroke->before, is_dig ? &(VfrVolume){.block = block} : &stroke->inside,
-                        &stroke->air))
+    if (!vfr_survey_mark(stroke->work, stroke->before, stroke->mark, &stroke->changed) ||
+        !vfr_survey_air(stroke->work, stroke->before, VFR_ALL_FEATURES, &stroke->changed.block, &stroke->air))
         return false;
-    stroke->changed = stroke->inside;
     (is_dig ? vfr_volume_drop : vfr_volume_keep)(&stroke->changed, &stroke->air);
     return true;
 }
@@ -86,7 +71,9 @@ static bool spare_materials(Stroke *stroke, const VfrMaterialSet *set) {
 static bool heed_guards(Stroke *stroke, bool is_dig) {
     VfrVolume air;
     if (!stroke->work->met_guards) return true;
-    if (!vfr_survey_air(stroke->work, stroke->effect->draft, &stroke->changed, &air)) return false;
+    if (!vfr_survey_air(stroke->work, stroke->effect->draft, is_dig ? VFR_GUARDS_IN_AIR : VFR_GUARDS_IN_ROCK,
+                        &stroke->changed.block, &air))
+        return false;
     uint64_t count = vfr_volume_count(&stroke->changed);
     (is_dig ? vfr_volume_keep : vfr_volume_drop)(&stroke->changed, &air);
     if (vfr_volume_count(&stroke->changed) < count) stroke->effect->clipping = VFR_PROTECTED;
@@ -133,9 +120,10 @@ bool vfr_find_effect(VfrWork *work, const VfrEdits *before, const VfrCommand *co
 }
 
 bool vfr_find_difference(VfrWork *work, const VfrEdits *before, const VfrBox *box, VfrEffect *effect) {
-    VfrVolume all = {.block = vfr_block_within(box, work->cell)}, air_before, emptied;
-    if (!vfr_survey_air(work, before, &all, &air_before) ||
-        !vfr_survey_air(work, effect->draft, &all, &emptied))
+    VfrBlock all = vfr_block_within(box, work->cell);
+    VfrVolume air_before, emptied;
+    if (!vfr_survey_air(work, before, VFR_ALL_FEATURES, &all, &air_before) ||
+        !vfr_survey_air(work, effect->draft, VFR_ALL_FEATURES, &all, &emptied))
         return false;
     if (!vfr_volume_copy(&effect->filled, &air_before, &work->scratch)) return VFR_FAIL_MEMORY(work->error);
     vfr_volume_drop(&effect->filled, &emptied);

@@ -37,6 +37,7 @@ bool vfr_drop_pieces(VfrWork *work, VfrEffect *effect, const VfrMaterialSet *spa
 
 // breakage.c: takes the thin formations that a mark of air touches, and the markers on the points that it
 // removed.
+// With no `removed` it takes no markers.
 bool vfr_break_off(VfrWork *work, VfrEffect *effect, const VfrMaterialSet *spared, const VfrMark *dig,
                    const VfrVolume *removed);
 

@@ -8,7 +8,7 @@
 enum { VFR_NUMERIC_VERSION = 1 };
 
 // Covers the seed, the cell, the bounds, the materials' names and every shape but the tints. For a bounded
-// cave, no comment, colour or order of declarations changes it.
+// cave, no comment or colour changes it.
 uint64_t vfr_hash_geometry(const VfrAtlas *atlas);
 
 #endif

@@ -21,6 +21,7 @@ enum {
 
 typedef struct {
     uint64_t generation, start, size;
+    int index;
 } Slot;
 
 static void write_blank_header(uint8_t header[HEADER_BYTES]) {
@@ -32,7 +33,7 @@ static void write_blank_header(uint8_t header[HEADER_BYTES]) {
 // Its generation is 0 unless it is whole.
 static Slot read_slot(const uint8_t *bytes) {
     VfrReader reader = vfr_reader_of(bytes, SLOT_BYTES);
-    Slot slot;
+    Slot slot = {0};
     slot.generation = vfr_read_fixed(&reader, 8), slot.start = vfr_read_fixed(&reader, 8),
     slot.size = vfr_read_fixed(&reader, 8);
     return vfr_read_fixed(&reader, CHECKSUM_BYTES) == XXH3_64bits(bytes, SLOT_BYTES - CHECKSUM_BYTES)
@@ -54,7 +55,8 @@ static bool choose_slot(const uint8_t header[HEADER_BYTES], size_t size, Slot *s
         return VFR_FAIL(error, VFR_ERROR_FORMAT, "it is from a later version, or damaged");
     if (size < HEADER_BYTES) return !memcmp(header, blank, size) || damaged(error, "it is cut short");
     Slot first = read_slot(header + FIRST_SLOT), second = read_slot(header + FIRST_SLOT + SLOT_BYTES);
-    *slot = first.generation >= second.generation ? first : second;
+    second.index = 1;
+    *slot = first.generation > second.generation ? first : second;
     // The second is blank until the first state is wholly there.
     return slot->generation || !memcmp(header + FIRST_SLOT + SLOT_BYTES, blank + FIRST_SLOT, SLOT_BYTES) ||
            damaged(error, "its header is wrong");
@@ -79,9 +81,8 @@ static size_t record_size(const VfrJournal *journal, const uint8_t *bytes, size_
 static bool find_records(VfrJournal *journal, VfrContents *contents, size_t first, size_t size,
                          VfrError *error) {
     size_t end = first;
-    for (size_t length; end < size && (length = record_size(journal, contents->bytes, size, end));
-         end += length)
-        journal->record_count++;
+    for (size_t length; end < size && (length = record_size(journal, contents->bytes, size, end));)
+        end += length;
     for (size_t at = end + 1; at < size; at++)
         if (record_size(journal, contents->bytes, size, at))
             return damaged(error, "an edit before the last is wrong");
@@ -96,7 +97,8 @@ static bool read_body(VfrJournal *journal, Slot slot, VfrContents *contents, con
                       VfrError *error) {
     uint64_t file_size;
     size_t size;
-    *journal = (VfrJournal){journal->file, slot.generation, slot.start, .has_leftovers = true};
+    *journal = (VfrJournal){journal->file, slot.generation, slot.start,
+                            .older_slot = slot.generation && !slot.index, .has_leftovers = true};
     if (!slot.generation) return true;
     if (!vfr_file_size(journal->file, &file_size, error)) return false;
     if (slot.start < HEADER_BYTES || slot.start > file_size) return damaged(error, "it is cut short");
@@ -150,8 +152,7 @@ bool vfr_next_record(VfrContents *contents, VfrReader *record) {
 }
 
 static bool drop_leftovers(VfrJournal *journal, VfrError *error) {
-    if (journal->is_broken)
-        return VFR_FAIL(error, VFR_ERROR_SYSTEM, "an earlier write failed; open the save again");
+
     if (journal->has_leftovers && !vfr_file_truncate(journal->file, journal->end, error)) return false;
     journal->has_leftovers = false;
     return true;
@@ -175,7 +176,7 @@ bool vfr_journal_append(VfrJournal *journal, const void *bytes, size_t size, Vfr
         !write_at(journal, journal->end, record, writer.bytes.count, error))
         return false;
     journal->end += writer.bytes.count;
-    journal->record_count++;
+
     return true;
 }
 
@@ -191,12 +192,17 @@ bool vfr_journal_restart(VfrJournal *journal, const void *state, size_t size, Vf
     vfr_write_fixed(&slot, journal->generation + 1, 8), vfr_write_fixed(&slot, start, 8),
         vfr_write_fixed(&slot, size, 8);
     vfr_write_fixed(&slot, XXH3_64bits(header, slot.bytes.count), CHECKSUM_BYTES);
-    for (int i = 0; i < 2; i++)
-        if ((journal->is_broken =
-                 !vfr_file_write(journal->file, FIRST_SLOT + i * SLOT_BYTES, header, SLOT_BYTES, error)))
-            return false;
-    *journal =
-        (VfrJournal){journal->file, journal->generation + 1, start, start + size, .has_leftovers = true};
+    journal->generation++;
+    for (int i = 0; i < 2; i++, journal->older_slot ^= 1) {
+        if (vfr_file_write(journal->file, FIRST_SLOT + journal->older_slot * SLOT_BYTES, header, SLOT_BYTES,
+                           error))
+            continue;
+        // The next state must spare both.
+        journal->start = HEADER_BYTES, journal->end = VFR_MAX(journal->end, start + size),
+        journal->is_broken = true;
+        return false;
+    }
+    *journal = (VfrJournal){journal->file, journal->generation, start, start + size, .has_leftovers = true};
     drop_leftovers(journal, NULL);
     return true;
 }

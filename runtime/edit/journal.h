@@ -13,9 +13,10 @@ typedef struct {
     VfrFile file;
     uint64_t generation; // of the state; 0 if there is none yet
     uint64_t start, end; // of the state, and of the last record
-    size_t record_count;
-    bool has_leftovers; // there may be bytes past the end
-    bool is_broken;     // a write has failed in a way that leaves it unknown what the file says
+    int older_slot;      // is written first, as the other may be the only one that is right
+    bool has_leftovers;  // there may be bytes past the end
+    bool is_broken; // it is unknown which of two states the header names, so it must be restarted before an
+                    // append
 } VfrJournal;
 
 // What a file held when it was opened.

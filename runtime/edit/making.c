@@ -161,11 +161,11 @@ static void blend_mark(VfrSampler *sampler, const VfrMark *mark, VfrGrid *grid, 
     blend_batch(sampler, mark, &batch, blend);
 }
 
-// Marks need no district, but a sampler comes with one.
-static bool lease_sampler(VfrWork *work, const VfrEdits *edits, const VfrMark *near, VfrLease *lease) {
-    if (!vfr_atlas_lease(work->atlas, near->extent.low, lease, work->error)) return false;
-    lease->sampler->edits = edits;
-    return true;
+// Marks need no district.
+static VfrSampler *sampler_for(VfrWork *work, const VfrEdits *edits) {
+    VfrSampler *sampler = vfr_mesher_sampler(work->mesher);
+    sampler->edits = edits;
+    return sampler;
 }
 
 static bool has_neighbour(const VfrVolume *volume, int64_t x, int64_t y, int64_t z) {
@@ -179,11 +179,8 @@ VfrMark *vfr_make_sparing(VfrWork *work, const VfrEdits *edits, const VfrMark *d
                           const VfrVolume *air) {
     VfrBlock block = block_around(dig, work->cell);
     VfrMark *mark = make_grid(work, &block, VFR_HOST_ROCK);
-    VfrLease lease;
-    if (!mark || !lease_sampler(work, edits, dig, &lease))
-        return vfr_mark_release(mark, work->allocator), NULL;
-    blend_mark(lease.sampler, dig, &mark->grid, UNITE);
-    vfr_atlas_release(work->atlas, &lease);
+    if (!mark) return NULL;
+    blend_mark(sampler_for(work, edits), dig, &mark->grid, UNITE);
     VFR_FOR_LINES(block, y, z) {
         for (int64_t x = block.first[0]; x <= block.last[0]; x++) {
             int8_t *value = value_at(&mark->grid, x, y, z);
@@ -233,18 +230,15 @@ VfrMark *vfr_make_layer(VfrWork *work, const VfrEdits *edits, const VfrMarkList 
             block.last[k] = VFR_MAX(block.last[k], own.last[k]);
     }
     VfrMark *layer = make_grid(work, &block, material);
-    VfrLease lease;
-    if (!layer || !lease_sampler(work, edits, marks->items[first], &lease))
-        return vfr_mark_release(layer, work->allocator), NULL;
+    if (!layer) return NULL;
     for (size_t i = first; i < marks->count; i++) {
         const VfrMark *mark = marks->items[i];
         bool are_both_rock = !vfr_feature_is_air(&mark->feature) && !vfr_feature_is_air(&layer->feature);
         if (belongs(mark, plot, material))
-            blend_mark(lease.sampler, mark, &layer->grid, UNITE);
+            blend_mark(sampler_for(work, edits), mark, &layer->grid, UNITE);
         else if (mark->feature.material != material)
-            blend_mark(lease.sampler, mark, &layer->grid, are_both_rock ? OVERLAP : SUBTRACT);
+            blend_mark(sampler_for(work, edits), mark, &layer->grid, are_both_rock ? OVERLAP : SUBTRACT);
     }
-    vfr_atlas_release(work->atlas, &lease);
     layer->is_merged = true, layer->plot = plot;
     return layer;
 }

@@ -2,8 +2,9 @@
 
 #include <string.h>
 
-// Replaying an edit takes about as long as reading this many marks, and writing them.
-enum { LEAST_RECORDS = 64, MARKS_FOR_RECORD = 128, HASH_BYTES = 4 };
+// A state is written once the records since the last would take a few times as long to replay as it does to
+// read. It then costs each small dig about one more block of the disk.
+enum { LEAST_RECORDS = 64, STATE_BYTES_FOR_RECORD = 4096, POINTS_FOR_RECORD = 8192, HASH_BYTES = 4 };
 
 bool vfr_explain_failure(VfrError *error, const char *verb, const char *path) {
     char cause[sizeof error->message];
@@ -16,12 +17,19 @@ bool vfr_explain_failure(VfrError *error, const char *verb, const char *path) {
     return VFR_FAIL(error, error->status, "cannot %s: %s", verb, cause);
 }
 
-static size_t records_between_states(const VfrLedger *ledger) {
-    return LEAST_RECORDS + ledger->edits->mark_count / MARKS_FOR_RECORD;
+static double work_of_state(size_t size) {
+    return LEAST_RECORDS + floor((double)size / STATE_BYTES_FOR_RECORD);
+}
+
+static double work_of_change(const VfrChange *change, double cell) {
+    double points = !vfr_box_is_empty(&change->bounds);
+    for (int k = 0; k < 3 && points > 0; k++)
+        points *= (change->bounds.high[k] - change->bounds.low[k]) / cell;
+    return 1 + floor(points / POINTS_FOR_RECORD);
 }
 
 // In another cave an edit may be impossible, or conflict, and is then passed over.
-static bool replay(VfrWork *work, VfrReader *record, VfrIntake *intake, VfrLedger *ledger) {
+static bool replay(VfrWork *work, VfrSave *save, VfrReader *record, VfrIntake *intake, VfrLedger *ledger) {
     VfrCommand command;
     if (!vfr_read_command(record, &command, work->error)) return false;
     uint32_t hash = (uint32_t)vfr_read_fixed(record, HASH_BYTES), material = command.material;
@@ -32,6 +40,7 @@ static bool replay(VfrWork *work, VfrReader *record, VfrIntake *intake, VfrLedge
     bool done = vfr_prepare_change(work, ledger, &command, &change) &&
                 (change.refusal || vfr_complete_change(work, ledger, &change));
     bool is_made = done && !change.refusal;
+    save->replay_work += work_of_change(&change, work->cell);
     if (is_made) vfr_make_change(ledger, &change, work->allocator);
     vfr_change_free(&change, work->allocator);
     vfr_arena_free(&work->scratch);
@@ -47,6 +56,29 @@ static bool replay(VfrWork *work, VfrReader *record, VfrIntake *intake, VfrLedge
     return true;
 }
 
+// Another cave may have formations where the holes are. Breaking them off takes a revision, and cannot be
+// undone.
+static bool break_new_formations(VfrWork *work, VfrLedger *ledger, VfrSaveReport *report) {
+    VfrEffect effect = {vfr_edits_copy(ledger->edits),
+                        .next_order = ledger->edits->revision * VFR_ORDERS_IN_REVISION};
+    VfrMarkList marks = {0};
+    VfrBox hull = vfr_edits_hull(ledger->edits);
+    bool done =
+        (effect.draft && vfr_edits_list(ledger->edits, false, &hull, &marks)) || VFR_FAIL_MEMORY(work->error);
+    for (size_t i = 0; done && i < marks.count; i++)
+        done = !vfr_feature_is_air(&marks.items[i]->feature) ||
+               vfr_break_off(work, &effect, &(VfrMaterialSet){{0}}, marks.items[i], NULL);
+    if (done && (report->broken_formations = effect.marks.count)) {
+        effect.draft->revision++;
+        vfr_edits_release(ledger->edits);
+        ledger->edits = vfr_edits_hold(effect.draft);
+    }
+    vfr_free(work->allocator, (void *)marks.items);
+    vfr_effect_free(&effect, work->allocator);
+    vfr_edits_release(effect.draft);
+    return done;
+}
+
 bool vfr_save_load(VfrWork *work, VfrSave *save, const VfrSaveDefinition *definition, VfrIntake *intake,
                    VfrLedger *ledger) {
     VfrContents contents;
@@ -55,12 +87,14 @@ bool vfr_save_load(VfrWork *work, VfrSave *save, const VfrSaveDefinition *defini
                           work->allocator, work->error))
         return false;
     save->is_open = true, save->geometry = intake->geometry;
+    save->replay_work = 0,
+    save->state_work = work_of_state(contents.bytes ? vfr_bytes_left(&contents.state) : 0);
     bool done = !contents.bytes ||
                 vfr_read_state(work, contents.state.at, vfr_bytes_left(&contents.state), intake, ledger);
     for (VfrReader record; done && vfr_next_record(&contents, &record);)
-        done = replay(work, &record, intake, ledger);
+        done = replay(work, save, &record, intake, ledger);
     intake->report.dropped_bytes = contents.dropped_bytes;
-    if (done && ledger->edits) save->next_state = records_between_states(ledger);
+    done = done && (!intake->report.was_carried_over || break_new_formations(work, ledger, &intake->report));
     vfr_free(work->allocator, contents.bytes);
     if (!done || definition->is_read_only) vfr_save_close(save);
     return done;
@@ -78,23 +112,28 @@ bool vfr_save_store_state(VfrWork *work, VfrSave *save, const VfrLedger *ledger)
                  VFR_FAIL_MEMORY(work->error)) &&
                 vfr_journal_restart(&save->journal, writer.bytes.items, writer.bytes.count, work->error);
     vfr_free(work->allocator, writer.bytes.items);
-    save->next_state = save->journal.record_count + records_between_states(ledger);
+    // After a failure too, so that a full disk is not tried at every edit.
+    save->replay_work = 0,
+    save->state_work = VFR_MAX(work_of_state(writer.bytes.count), done ? 0 : save->state_work);
     return done;
 }
 
-bool vfr_save_store_change(VfrWork *work, VfrSave *save, const VfrChange *change) {
+bool vfr_save_store_change(VfrWork *work, VfrSave *save, const VfrLedger *ledger, const VfrChange *change) {
     if (!save->is_open) return true;
     uint8_t bytes[VFR_MOST_EDIT_BYTES + HASH_BYTES];
     _Static_assert(sizeof bytes <= VFR_MOST_RECORD_BYTES, "an edit must fit in a record");
     VfrWriter writer = {.bytes = {bytes, 0, sizeof bytes}};
     vfr_write_command(&writer, &change->command);
     vfr_write_fixed(&writer, change->effect.draft->hash, HASH_BYTES);
-    return vfr_journal_append(&save->journal, bytes, writer.bytes.count, work->error) ||
-           vfr_explain_failure(work->error, "save the edit", NULL);
+    if ((save->journal.is_broken && !vfr_save_store_state(work, save, ledger)) ||
+        !vfr_journal_append(&save->journal, bytes, writer.bytes.count, work->error))
+        return vfr_explain_failure(work->error, "save the edit", NULL);
+    save->replay_work += work_of_change(change, work->cell);
+    return true;
 }
 
 void vfr_save_tidy(VfrWork *work, VfrSave *save, const VfrLedger *ledger) {
-    if (!save->is_open || save->journal.record_count < save->next_state) return;
+    if (!save->is_open || save->replay_work < save->state_work) return;
     VfrError unwanted, *error = work->error;
     work->error = &unwanted;
     vfr_save_store_state(work, save, ledger);

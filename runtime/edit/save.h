@@ -11,7 +11,7 @@ typedef struct {
     VfrJournal journal;
     bool is_open;
     uint64_t geometry;
-    size_t next_state; // the count of records at which one is written
+    double replay_work, state_work; // that loading would take, as a number of small digs
 } VfrSave;
 
 // Gives the ledger that the file holds, or one with no snapshot if it holds none. It writes nothing, and
@@ -23,7 +23,7 @@ void vfr_save_close(VfrSave *save);
 bool vfr_save_store_state(VfrWork *work, VfrSave *save, const VfrLedger *ledger);
 
 // The change is complete, and is yet to be made.
-bool vfr_save_store_change(VfrWork *work, VfrSave *save, const VfrChange *change);
+bool vfr_save_store_change(VfrWork *work, VfrSave *save, const VfrLedger *ledger, const VfrChange *change);
 
 // Stores the state if replaying the records would take long. A failure loses nothing.
 void vfr_save_tidy(VfrWork *work, VfrSave *save, const VfrLedger *ledger);

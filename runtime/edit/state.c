@@ -128,9 +128,9 @@ static bool not_understood(Loader *loader) {
 }
 
 static VfrBox read_box(VfrReader *reader) {
-    VfrBox box, whole = vfr_box_grown(&VFR_WHOLE_WORLD, VFR_WORLD_LIMIT);
+    VfrBox box;
     for (int k = 0; k < 6; k++) (k < 3 ? box.low : box.high)[k % 3] = vfr_read_real(reader);
-    reader->has_failed |= vfr_box_is_empty(&box) || !vfr_box_holds(&whole, &box);
+
     return box;
 }
 
@@ -210,7 +210,8 @@ static bool read_mark(Loader *loader, bool stands, VfrMark **made) {
         mark = read_grid(loader, material);
     } else {
         uint64_t subject = vfr_read_fixed(reader, sizeof subject);
-        VfrBox extent = read_box(reader);
+        VfrBox extent = read_box(reader), whole = vfr_box_grown(&VFR_WHOLE_WORLD, VFR_WORLD_LIMIT);
+        reader->has_failed |= vfr_box_is_empty(&extent) || !vfr_box_holds(&whole, &extent);
         mark = vfr_make_note(work, kind, subject, &extent);
     }
     if (!mark) {

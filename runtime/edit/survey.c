@@ -1,7 +1,10 @@
-// Features are asked from the last to the first, and each only about the points that no later one holds.
+// Air and rock come from the mesher's first pass. For materials, features are asked from the last to the
+// first, and each only about the points that no later one holds.
 #include "runtime/edit/survey.h"
 
 #include "runtime/world/tiles.h"
+
+enum { TILES_IN_DISTRICT = 1 << VFR_NEAR_DISTRICT_LEVEL };
 
 bool vfr_in_districts(VfrWork *work, const VfrEdits *edits, const VfrBox *box, VfrDistrictTask *task,
                       void *context) {
@@ -10,21 +13,107 @@ bool vfr_in_districts(VfrWork *work, const VfrEdits *edits, const VfrBox *box, V
         first[k] = vfr_tile_holding(box->low, work->cell).position[k] >> VFR_NEAR_DISTRICT_LEVEL;
         last[k] = vfr_tile_holding(box->high, work->cell).position[k] >> VFR_NEAR_DISTRICT_LEVEL;
     }
-    double side = (VFR_TILE_CELLS << VFR_NEAR_DISTRICT_LEVEL) * work->cell;
+    VfrSampler *sampler = vfr_mesher_sampler(work->mesher);
+    sampler->edits = edits;
     for (int32_t y = first[1]; y <= last[1]; y++)
         for (int32_t x = first[0]; x <= last[0]; x++) {
             VfrLease lease;
-            if (!vfr_atlas_lease(work->atlas, (double[]){(x + 0.5) * side, (y + 0.5) * side, 0}, &lease,
-                                 work->error))
-                return false;
+            VfrTileKey key = {{x * TILES_IN_DISTRICT, y * TILES_IN_DISTRICT, 0}, 0};
+            if (!vfr_atlas_lease_tile(work->atlas, key, true, &lease, work->error)) return false;
             VfrBox part = *box;
             vfr_box_clip(&part, &lease.column);
-            lease.sampler->edits = edits;
-            bool done = vfr_box_is_empty(&part) || task(context, lease.sampler, &part);
+            sampler->world = lease.world;
+            bool done = vfr_box_is_empty(&part) || task(context, sampler, &part);
+            sampler->world = vfr_atlas_home(work->atlas);
             vfr_atlas_release(work->atlas, &lease);
             if (!done) return VFR_FAIL_MEMORY(work->error);
         }
     return true;
+}
+
+typedef struct {
+    VfrWork *work;
+    VfrScope scope;
+    VfrMark *mark; // if only it is wanted
+    VfrVolume *points;
+} Survey;
+
+static bool choose_features(const Survey *survey, VfrSampler *sampler, const VfrBox *box,
+                            bool *starts_as_air) {
+    VfrIndexList *found = &sampler->found;
+    if (survey->mark) {
+        found->count = sampler->marks.count = 0;
+        *starts_as_air = !vfr_feature_is_air(&survey->mark->feature);
+        return vfr_list_mark(&sampler->marks, survey->mark, survey->work->allocator) &&
+               VFR_PUSH(survey->work->allocator, *found, VFR_FIRST_MARK);
+    }
+    if (!vfr_find_features(sampler, box, 1 << VFR_SOLID)) return false;
+    size_t kept = 0;
+    for (size_t i = 0; i < found->count; i++) {
+        bool is_guard = vfr_feature(sampler, found->items[i])->stage >= VFR_STAGE_OF_SUPPORTS;
+        survey->work->met_guards |= is_guard;
+        if (is_guard || survey->scope == VFR_ALL_FEATURES) found->items[kept++] = found->items[i];
+    }
+    found->count = kept;
+    if (survey->scope == VFR_ALL_FEATURES)
+        return *starts_as_air = vfr_cull_features(sampler, box, survey->work->cell), true;
+    vfr_sort_found(sampler);
+    return *starts_as_air = survey->scope == VFR_GUARDS_IN_AIR, true;
+}
+
+// The block lies within one column of the volume's words, and is no larger than a tile.
+static bool survey_block(const Survey *survey, VfrSampler *sampler, const VfrBlock *block, size_t word) {
+    const int64_t corner[3] = {survey->points->block.first[0] + (int64_t)word * VFR_WORD_POINTS,
+                               block->first[1], block->first[2]};
+    VfrTileLattice lattice = {.cell = survey->work->cell, .box = vfr_block_box(block, survey->work->cell)};
+    for (int k = 0; k < 3; k++) {
+        lattice.corner[k] = (double)corner[k];
+        lattice.first[k] = (int)(block->first[k] - corner[k]),
+        lattice.last[k] = (int)(block->last[k] - corner[k]);
+    }
+    bool starts_as_air;
+    if (!choose_features(survey, sampler, &lattice.box, &starts_as_air)) return false;
+    const uint64_t *air = vfr_find_lattice_air(survey->work->mesher, &lattice, starts_as_air);
+    uint64_t wanted = ((uint64_t)2 << lattice.last[0]) - ((uint64_t)1 << lattice.first[0]);
+    uint64_t flip = survey->mark && starts_as_air ? UINT64_MAX : 0;
+    if (!air) return false;
+    VFR_FOR_LINES(*block, y, z) {
+        uint64_t line = air[(y - corner[1]) + (z - corner[2]) * VFR_LINES_IN_LAYER];
+        vfr_volume_row(survey->points, y, z)[word] |= (uint32_t)((line ^ flip) & wanted);
+    }
+    return true;
+}
+
+static bool survey_part(void *context, VfrSampler *sampler, const VfrBox *box) {
+    const Survey *survey = context;
+    VfrBlock part = vfr_block_within(box, survey->work->cell);
+    for (int64_t z = part.first[2]; z <= part.last[2]; z += VFR_LINE_SAMPLES)
+        for (int64_t y = part.first[1]; y <= part.last[1]; y += VFR_LINE_SAMPLES)
+            for (size_t word = 0; word < survey->points->row_words; word++) {
+                int64_t x = survey->points->block.first[0] + (int64_t)word * VFR_WORD_POINTS;
+                VfrBlock block = {{x, y, z},
+                                  {x + VFR_WORD_POINTS - 1, y + VFR_TILE_CELLS, z + VFR_TILE_CELLS}};
+                if (vfr_block_clip(&block, &part) && !survey_block(survey, sampler, &block, word))
+                    return false;
+            }
+    return true;
+}
+
+static bool run_survey(Survey survey, const VfrEdits *edits, const VfrBlock *block) {
+    VfrWork *work = survey.work;
+    VfrBox box = vfr_block_box(block, work->cell);
+    return (vfr_volume_create(survey.points, block, &work->scratch) || VFR_FAIL_MEMORY(work->error)) &&
+           vfr_in_districts(work, edits, &box, survey_part, &survey);
+}
+
+bool vfr_survey_air(VfrWork *work, const VfrEdits *edits, VfrScope scope, const VfrBlock *block,
+                    VfrVolume *air) {
+    return run_survey((Survey){work, scope, NULL, air}, edits, block);
+}
+
+bool vfr_survey_mark(VfrWork *work, const VfrEdits *edits, VfrMark *mark, VfrVolume *inside) {
+    VfrBlock block = vfr_block_within(&mark->extent, work->cell);
+    return run_survey((Survey){work, VFR_ALL_FEATURES, mark, inside}, edits, &block);
 }
 
 static uint64_t claim_found(VfrSampler *sampler, size_t index, const VfrBox *part, VfrVolume *open,
@@ -33,37 +122,6 @@ static uint64_t claim_found(VfrSampler *sampler, size_t index, const VfrBox *par
     VfrBox box = *part;
     vfr_box_clip(&box, vfr_extent(sampler, number));
     return vfr_claim_points(sampler, vfr_feature(sampler, number), &box, open, taken);
-}
-
-typedef struct {
-    VfrWork *work;
-    VfrVolume open, *air;
-} AirSurvey;
-
-static bool find_air(void *context, VfrSampler *sampler, const VfrBox *part) {
-    AirSurvey *survey = context;
-    if (!vfr_find_features(sampler, part, 1 << VFR_SOLID)) return false;
-    for (size_t i = 0; i < sampler->found.count; i++)
-        survey->work->met_guards |=
-            vfr_feature(sampler, sampler->found.items[i])->stage >= VFR_STAGE_OF_SUPPORTS;
-    bool starts_as_air = vfr_cull_features(sampler, part, survey->work->cell);
-    for (size_t i = sampler->found.count; i--;) {
-        bool is_air = vfr_feature_is_air(vfr_feature(sampler, sampler->found.items[i]));
-        claim_found(sampler, i, part, &survey->open, is_air ? survey->air : NULL);
-    }
-    if (starts_as_air) vfr_claim_points(sampler, NULL, part, &survey->open, survey->air);
-    return true;
-}
-
-bool vfr_survey_air(VfrWork *work, const VfrEdits *edits, const VfrVolume *among, VfrVolume *air) {
-    AirSurvey survey = {work, .air = air};
-    if (!vfr_volume_create(air, &among->block, &work->scratch) ||
-        !(among->words ? vfr_volume_copy(&survey.open, among, &work->scratch)
-                       : vfr_volume_create(&survey.open, &among->block, &work->scratch)))
-        return VFR_FAIL_MEMORY(work->error);
-    if (!among->words) vfr_volume_invert(&survey.open);
-    VfrBox box = vfr_block_box(&among->block, work->cell);
-    return vfr_in_districts(work, edits, &box, find_air, &survey);
 }
 
 typedef struct {

@@ -5,6 +5,7 @@
 
 #include "runtime/edit/command.h"
 #include "runtime/edit/volume.h"
+#include "runtime/mesh/mesher.h"
 #include "runtime/world/atlas.h"
 
 // What the steps of one edit share.
@@ -12,6 +13,7 @@ typedef struct {
     VfrAtlas *atlas;
     const VfrAllocator *allocator;
     double cell;
+    VfrMesher *mesher; // whose sampler has the atlas's home, but during a task
     VfrArena scratch;
     VfrError *error;
     bool met_guards; // a survey has found a feature that wins over edits
@@ -22,8 +24,18 @@ typedef bool VfrDistrictTask(void *context, VfrSampler *sampler, const VfrBox *p
 bool vfr_in_districts(VfrWork *work, const VfrEdits *edits, const VfrBox *box, VfrDistrictTask *task,
                       void *context);
 
-// Makes `air` the points that are air, of `among`, or of its whole block if it has no words.
-bool vfr_survey_air(VfrWork *work, const VfrEdits *edits, const VfrVolume *among, VfrVolume *air);
+typedef enum {
+    VFR_ALL_FEATURES,
+    VFR_GUARDS_IN_AIR, // only those that win over edits, as if all else were air
+    VFR_GUARDS_IN_ROCK
+} VfrScope;
+
+// Makes `air` the points of a block that are air.
+bool vfr_survey_air(VfrWork *work, const VfrEdits *edits, VfrScope scope, const VfrBlock *block,
+                    VfrVolume *air);
+
+// Makes `inside` the points that a mark holds, in a block that is all its extent.
+bool vfr_survey_mark(VfrWork *work, const VfrEdits *edits, VfrMark *mark, VfrVolume *inside);
 
 typedef struct {
     uint64_t points[VFR_MATERIAL_SLOTS];

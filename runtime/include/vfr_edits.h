@@ -176,8 +176,9 @@ typedef struct {
     bool was_created, was_carried_over;
     uint64_t dropped_bytes; // of a last edit that was cut short, and so never acknowledged
     // When it is carried over, every hole and fill stays where it is, but for these:
-    uint64_t dropped_edits;    // the recipe no longer has their brush, or they are now too large
-    uint64_t without_material; // are now of the world's `rock`
+    uint64_t dropped_edits;     // the recipe no longer has their brush, or they are now too large
+    uint64_t without_material;  // are now of the world's `rock`
+    uint64_t broken_formations; // of the new recipe, which old holes touch
 } VfrSaveReport;
 
 VFR_API VfrSaveDefinition vfr_default_save(void);

@@ -42,6 +42,9 @@ VfrBox vfr_form_box(const VfrForm *form);
 // How far a value can be above that of the smooth shape, which is a true distance.
 double vfr_form_roughness(const VfrForm *form);
 
+// The most that a blast's ridges rise, as a share of its roughness, for each radian around its middle.
+#define VFR_RIDGE_STEEPNESS 2.66
+
 // `count` is a multiple of VFR_MAX_LANES.
 typedef void VfrFormValues(const VfrForm *form, const double *const at[3], float *restrict values,
                            size_t count);

@@ -38,6 +38,7 @@ static void box_values(const VfrForm *form, const Offsets *q, float *restrict va
 static void blast_values(const VfrForm *form, Offsets *q, float *restrict values, size_t count) {
     static const float frequencies[RIDGES] = {0.55f, 0.7f, 0.85f, 1.2f, 1.5f, 1.9f, 2.6f, 3.4f, 4.5f};
     static const float shares[RIDGES] = {0.2f, 0.18f, 0.16f, 0.12f, 0.1f, 0.08f, 0.06f, 0.05f, 0.04f};
+    // VFR_RIDGE_STEEPNESS is twice the sum of the products of these.
     const float rounder = 0x1.8p23f;
     float radius = (float)(form->radius * VFR_EDIT_QUANTUM);
     for (size_t i = 0; i < count; i++) {

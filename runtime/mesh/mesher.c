@@ -182,6 +182,16 @@ static bool mesh_found(VfrMesher *mesher, const VfrTileLattice *lattice, VfrTile
            VFR_FAIL_MEMORY(error);
 }
 
+const uint64_t *vfr_find_lattice_air(VfrMesher *mesher, const VfrTileLattice *lattice, bool starts_as_air) {
+    mesher->starts_as_air = starts_as_air;
+    set_lattice(mesher, lattice);
+    mesher->members.count = 0;
+    return make_members(mesher) &&
+                   VFR_PICK_VARIANT(vfr_find_signs, mesher->sampler->world->instruction_set)(mesher, NULL)
+               ? mesher->air
+               : NULL;
+}
+
 bool vfr_mesh_lattice(VfrMesher *mesher, VfrTileKey key, VfrTileBuffer *buffer, bool *starts_as_air,
                       VfrError *error) {
     VfrSampler *sampler = mesher->sampler;

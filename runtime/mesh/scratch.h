@@ -10,7 +10,7 @@ enum {
     SAMPLES = VFR_TILE_CELLS + 1,
     // Line y + z * ROW. Each row ends in a line with no valid samples, and a plane in a whole such
     // row, so that a pass can read a line's neighbours with no special case at the border.
-    ROW = SAMPLES + 1,
+    ROW = VFR_LINES_IN_LAYER,
     LINES = SAMPLES * ROW,
     PLANE = 1184,
     // A sample or an edge is named (axis * PLANE + line) << NAME_SHIFT | x.

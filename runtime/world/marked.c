@@ -82,21 +82,25 @@ static VfrBox box_at(const double *const corners[6], size_t i) {
                     {corners[3][i], corners[4][i], corners[5][i]}};
 }
 
-// The smooth shape changes by no more than the distance from a box's middle, and roughness only adds to it.
+// A form's value changes by no more than its steepness times the distance from a box's middle.
 static void bound_form(VfrSampler *sampler, const VfrForm *form, const double *const corners[6], float *low,
                        float *high, size_t count) {
     Points middles;
     for (int k = 0; k < 3; k++)
         for (size_t i = 0; i < count; i++) middles.at[k][i] = (corners[k][i] + corners[3 + k][i]) / 2;
-    VfrForm smooth = *form;
-    if (smooth.shape == VFR_SHAPE_BLAST) smooth.shape = VFR_SHAPE_SPHERE;
-    VFR_PICK_VARIANT(vfr_form_values, sampler->world->instruction_set)(&smooth, COLUMNS(middles), low, count);
-    double size = vfr_form_balls(form).outer, roughness = vfr_form_roughness(form);
+    VFR_PICK_VARIANT(vfr_form_values, sampler->world->instruction_set)(form, COLUMNS(middles), low, count);
+    VfrBalls balls = vfr_form_balls(form);
+    double roughness = vfr_form_roughness(form);
     for (size_t i = 0; i < count; i++) {
-        double x = corners[3][i] - corners[0][i], y = corners[4][i] - corners[1][i];
-        double z = corners[5][i] - corners[2][i], reach = sqrt(x * x + y * y + z * z) / 2, middle = low[i];
-        reach += (reach + size + fabs(middle)) * ROUNDING;
-        low[i] = (float)(middle - reach), high[i] = (float)(middle + reach + roughness);
+        double x = corners[3][i] - corners[0][i], y = corners[4][i] - corners[1][i],
+               z = corners[5][i] - corners[2][i];
+        double reach = sqrt(x * x + y * y + z * z) / 2, middle = low[i];
+        // The box is at least this far from a blast's middle, where the ridges meet.
+        double apart = middle - roughness + balls.outer * (1 - 2 * ROUNDING) - reach;
+        double share = VFR_RIDGE_STEEPNESS * reach / (apart > ROUNDING ? apart : ROUNDING);
+        reach += roughness * (apart > ROUNDING && share < 1 ? share : 1) +
+                 (reach + balls.outer + fabs(middle)) * ROUNDING;
+        low[i] = (float)(middle - reach), high[i] = (float)(middle + reach);
     }
 }
 
@@ -155,7 +159,7 @@ static void find_spans(const VfrMark *mark, const double settings[3], const doub
     if (mark->is_limited) memset(inside, 0, count * sizeof *inside);
 }
 
-// Up to RUN of a call's lanes.
+// Up to RUN of a call's lanes. Points serve as both corners of their boxes.
 typedef struct {
     const double *inputs[6];
     float *outputs[4];
@@ -166,9 +170,9 @@ static Run run_of(const VfrCall *call, size_t first) {
     const VfrSignature *signature = &vfr_signatures[call->evaluator];
     Run run = {.count = VFR_MIN(call->count - first, RUN)};
     for (uint32_t k = 0; k < VFR_COUNT_OF(run.inputs); k++)
-        run.inputs[k] = call->inputs[k % signature->input_count] + first;
+        run.inputs[k] = call->inputs[k < signature->input_count ? k : k - 3] + first;
     for (uint32_t k = 0; k < VFR_COUNT_OF(run.outputs); k++)
-        run.outputs[k] = (float *)call->outputs[k % signature->output_count] + first;
+        run.outputs[k] = (float *)call->outputs[k < signature->output_count ? k : 0] + first;
     return run;
 }
 

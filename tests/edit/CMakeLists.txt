@@ -1,6 +1,14 @@
 add_library(vfr_edit_digging STATIC digging.c)
 target_link_libraries(vfr_edit_digging PUBLIC vfr_query_subject)
 
-foreach(subject shapes)
+foreach(subject shapes mining history players saves misuse)
   vfr_add_test(edit_${subject} SOURCES test_${subject}.c LIBRARIES vfr_edit_digging)
 endforeach()
+target_link_options(test_edit_saves PRIVATE LINKER:--wrap=pwrite64,--wrap=fsync)
+target_compile_definitions(test_edit_saves PRIVATE SAVES="${CMAKE_CURRENT_SOURCE_DIR}/saves")
+
+add_executable(edit_benchmark EXCLUDE_FROM_ALL benchmark.c)
+target_link_libraries(edit_benchmark PRIVATE vfr_edit_digging vfr_jit)
+
+# tests/e2e/test_edit.py runs it.
+add_subdirectory(${PROJECT_SOURCE_DIR}/examples/multiplayer multiplayer)
