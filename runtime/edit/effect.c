@@ -18,19 +18,29 @@ void vfr_effect_free(VfrEffect *effect, const VfrAllocator *allocator) {
     vfr_free(allocator, effect->debris.items);
 }
 
+enum { CELLS_AROUND_DIG = 2 };
+
 typedef struct {
     VfrWork *work;
     const VfrEdits *before;
     VfrEffect *effect;
-    VfrMark *mark; // held here until it is left
+    VfrMark *mark;               // held here until it is left
+    VfrVolume seen, seen_around; // the points surveyed, and those whose neighbours are too
     VfrVolume air, changed;
 } Stroke;
 
-// Finds the points that the shape would change if nothing stood in its way.
+// Finds the points that the shape would change if nothing stood in its way. A dig also needs to know the rock
+// around it, which it may cut loose.
 static bool find_changed(Stroke *stroke, bool is_dig) {
-    if (!vfr_survey_mark(stroke->work, stroke->before, stroke->mark, &stroke->changed) ||
-        !vfr_survey_air(stroke->work, stroke->before, VFR_ALL_FEATURES, &stroke->changed.block, &stroke->air))
-        return false;
+    VfrWork *work = stroke->work;
+    if (!vfr_survey_mark(work, stroke->before, stroke->mark, &stroke->changed)) return false;
+    stroke->seen = stroke->changed;
+    for (int i = 0; is_dig && i < CELLS_AROUND_DIG; i++) {
+        stroke->seen_around = stroke->seen;
+        if (!vfr_volume_widen(&stroke->seen, &stroke->seen_around, &work->scratch))
+            return VFR_FAIL_MEMORY(work->error);
+    }
+    if (!vfr_survey_air(work, stroke->before, VFR_ALL_FEATURES, &stroke->seen, &stroke->air)) return false;
     (is_dig ? vfr_volume_drop : vfr_volume_keep)(&stroke->changed, &stroke->air);
     return true;
 }
@@ -72,7 +82,7 @@ static bool heed_guards(Stroke *stroke, bool is_dig) {
     VfrVolume air;
     if (!stroke->work->met_guards) return true;
     if (!vfr_survey_air(stroke->work, stroke->effect->draft, is_dig ? VFR_GUARDS_IN_AIR : VFR_GUARDS_IN_ROCK,
-                        &stroke->changed.block, &air))
+                        &stroke->changed, &air))
         return false;
     uint64_t count = vfr_volume_count(&stroke->changed);
     (is_dig ? vfr_volume_keep : vfr_volume_drop)(&stroke->changed, &air);
@@ -82,13 +92,14 @@ static bool heed_guards(Stroke *stroke, bool is_dig) {
 
 static bool finish_dig(Stroke *stroke, const VfrMaterialSet *spared) {
     VfrWork *work = stroke->work;
-    VfrVolume *rock = &stroke->air;
-    vfr_volume_invert(rock);
+    VfrVolume *rock = &stroke->seen, *rim = &stroke->seen_around;
+    vfr_volume_invert(rim);
+    vfr_volume_drop(rock, &stroke->air);
     vfr_volume_drop(rock, &stroke->changed);
     return vfr_survey_materials(work, stroke->before, &stroke->changed, &stroke->effect->removed, NULL,
                                 NULL) &&
            vfr_break_off(work, stroke->effect, spared, stroke->mark, &stroke->changed) &&
-           vfr_drop_pieces(work, stroke->effect, spared, rock, &stroke->changed);
+           vfr_drop_pieces(work, stroke->effect, spared, rock, rim, &stroke->changed);
 }
 
 static bool choose_material(VfrWork *work, const VfrCommand *command, uint8_t *material) {
@@ -120,8 +131,9 @@ bool vfr_find_effect(VfrWork *work, const VfrEdits *before, const VfrCommand *co
 }
 
 bool vfr_find_difference(VfrWork *work, const VfrEdits *before, const VfrBox *box, VfrEffect *effect) {
-    VfrBlock all = vfr_block_within(box, work->cell);
-    VfrVolume air_before, emptied;
+    VfrBlock block = vfr_block_within(box, work->cell);
+    VfrVolume all, air_before, emptied;
+    if (!vfr_volume_create_full(&all, &block, &work->scratch)) return VFR_FAIL_MEMORY(work->error);
     if (!vfr_survey_air(work, before, VFR_ALL_FEATURES, &all, &air_before) ||
         !vfr_survey_air(work, effect->draft, VFR_ALL_FEATURES, &all, &emptied))
         return false;

@@ -31,9 +31,10 @@ void vfr_effect_free(VfrEffect *effect, const VfrAllocator *allocator);
 // same.
 bool vfr_leave_mark(VfrWork *work, VfrEffect *effect, VfrMark *mark, uint64_t changes);
 
-// debris.c: removes the pieces that a dig has cut loose. `rock` is what it has left.
+// debris.c: removes the pieces that a dig has cut loose. `rock` is what it has left nearby, and may go on
+// past `rim` and its block.
 bool vfr_drop_pieces(VfrWork *work, VfrEffect *effect, const VfrMaterialSet *spared, const VfrVolume *rock,
-                     const VfrVolume *removed);
+                     const VfrVolume *rim, const VfrVolume *removed);
 
 // breakage.c: takes the thin formations that a mark of air touches, and the markers on the points that it
 // removed.

@@ -61,7 +61,7 @@ static VfrBlock block_of(const VfrPieces *found, const VfrRun *run) {
                       {origin[0] + run->last, origin[1] + run->y, origin[2] + run->z}};
 }
 
-static bool number_pieces(VfrPieces *found, const VfrVolume *removed, VfrArena *arena) {
+static bool number_pieces(VfrPieces *found, const VfrVolume *removed, const VfrVolume *rim, VfrArena *arena) {
     uint32_t count = 0;
     for (uint32_t i = 0; i < found->run_count; i++) count += found->runs[i].piece == i;
     if (!(found->pieces = vfr_arena_allocate(arena, count, sizeof *found->pieces))) return false;
@@ -70,7 +70,7 @@ static bool number_pieces(VfrPieces *found, const VfrVolume *removed, VfrArena *
         VfrBlock block = block_of(found, run);
         if (run->piece == i)
             found->pieces[run->piece = found->piece_count++] =
-                (VfrPiece){block, {block.first[0], block.first[1], block.first[2]}, false};
+                (VfrPiece){block, {block.first[0], block.first[1], block.first[2]}, false, false};
         else
             run->piece = found->runs[run->piece].piece;
         VfrPiece *piece = &found->pieces[run->piece];
@@ -78,12 +78,16 @@ static bool number_pieces(VfrPieces *found, const VfrVolume *removed, VfrArena *
             piece->block.first[k] = VFR_MIN(piece->block.first[k], block.first[k]);
             piece->block.last[k] = VFR_MAX(piece->block.last[k], block.last[k]);
         }
-        if (removed && count > 1 && !piece->is_cut) piece->is_cut = is_joined(removed, &block);
+        if (!removed || count == 1) continue;
+        piece->is_cut = piece->is_cut || is_joined(removed, &block);
+        piece->reaches_rim = piece->reaches_rim || vfr_volume_has_any(rim, block.first[0], block.last[0],
+                                                                      block.first[1], block.first[2]);
     }
     return true;
 }
 
-bool vfr_find_pieces(const VfrVolume *volume, const VfrVolume *removed, VfrPieces *found, VfrArena *arena) {
+bool vfr_find_pieces(const VfrVolume *volume, const VfrVolume *removed, const VfrVolume *rim,
+                     VfrPieces *found, VfrArena *arena) {
     const VfrBlock *block = &volume->block;
     int width = (int)(block->last[1] - block->first[1] + 1),
         height = (int)(block->last[2] - block->first[2] + 1);
@@ -100,7 +104,7 @@ bool vfr_find_pieces(const VfrVolume *volume, const VfrVolume *removed, VfrPiece
             if (z && y) join_rows(found->runs, starts, starts - width - 1, 0);
             if (z && y + 1 < width) join_rows(found->runs, starts, starts - width + 1, 0);
         }
-    return number_pieces(found, removed, arena);
+    return number_pieces(found, removed, rim, arena);
 }
 
 // The first run that ends at a point or after it.

@@ -14,7 +14,8 @@ typedef struct {
 typedef struct {
     VfrBlock block;   // that holds it
     int64_t point[3]; // its first
-    bool is_cut;      // it is joined to one of the points that were removed
+    bool reaches_rim;
+    bool is_cut; // it is joined to one of the points that were removed
 } VfrPiece;
 
 // Both are in the order of the volume's points.
@@ -25,8 +26,10 @@ typedef struct {
     uint32_t run_count, piece_count;
 } VfrPieces;
 
-// `removed` may be NULL. These are false if memory runs out.
-bool vfr_find_pieces(const VfrVolume *volume, const VfrVolume *removed, VfrPieces *found, VfrArena *arena);
+// `removed` and `rim` may both be NULL, and are looked at only if there are several pieces. These are false
+// if memory runs out.
+bool vfr_find_pieces(const VfrVolume *volume, const VfrVolume *removed, const VfrVolume *rim,
+                     VfrPieces *found, VfrArena *arena);
 
 // One piece, in a volume that just holds it.
 bool vfr_piece_volume(const VfrPieces *found, uint32_t piece, VfrVolume *volume, VfrArena *arena);

@@ -2,7 +2,7 @@
 // first, and each only about the points that no later one holds.
 #include "runtime/edit/survey.h"
 
-#include "runtime/world/tiles.h"
+#include <string.h>
 
 enum { TILES_IN_DISTRICT = 1 << VFR_NEAR_DISTRICT_LEVEL };
 
@@ -35,6 +35,7 @@ typedef struct {
     VfrWork *work;
     VfrScope scope;
     VfrMark *mark; // if only it is wanted
+    const VfrVolume *wanted;
     VfrVolume *points;
 } Survey;
 
@@ -61,6 +62,10 @@ static bool choose_features(const Survey *survey, VfrSampler *sampler, const Vfr
     return *starts_as_air = survey->scope == VFR_GUARDS_IN_AIR, true;
 }
 
+static int64_t line_in(const VfrBlock *block, int64_t y, int64_t z) {
+    return y - block->first[1] + (z - block->first[2]) * VFR_LINES_IN_LAYER;
+}
+
 // The block lies within one column of the volume's words, and is no larger than a tile.
 static bool survey_block(const Survey *survey, VfrSampler *sampler, const VfrBlock *block, size_t word) {
     const int64_t corner[3] = {survey->points->block.first[0] + (int64_t)word * VFR_WORD_POINTS,
@@ -71,15 +76,21 @@ static bool survey_block(const Survey *survey, VfrSampler *sampler, const VfrBlo
         lattice.first[k] = (int)(block->first[k] - corner[k]),
         lattice.last[k] = (int)(block->last[k] - corner[k]);
     }
+    uint64_t wanted[VFR_LINES_IN_LAYER * VFR_LINE_SAMPLES], any = 0;
+    uint64_t within = ((uint64_t)2 << lattice.last[0]) - ((uint64_t)1 << lattice.first[0]);
+    memset(wanted, 0, (size_t)(lattice.last[2] + 1) * VFR_LINES_IN_LAYER * sizeof *wanted);
+    VFR_FOR_LINES(*block, y, z) {
+        any |= wanted[line_in(block, y, z)] = vfr_volume_row(survey->wanted, y, z)[word] & within;
+    }
+    if (!any) return true;
     bool starts_as_air;
     if (!choose_features(survey, sampler, &lattice.box, &starts_as_air)) return false;
-    const uint64_t *air = vfr_find_lattice_air(survey->work->mesher, &lattice, starts_as_air);
-    uint64_t wanted = ((uint64_t)2 << lattice.last[0]) - ((uint64_t)1 << lattice.first[0]);
-    uint64_t flip = survey->mark && starts_as_air ? UINT64_MAX : 0;
+    const uint64_t *air = vfr_find_lattice_air(survey->work->mesher, &lattice, wanted, starts_as_air);
     if (!air) return false;
+    uint64_t flip = survey->mark && starts_as_air ? UINT64_MAX : 0;
     VFR_FOR_LINES(*block, y, z) {
-        uint64_t line = air[(y - corner[1]) + (z - corner[2]) * VFR_LINES_IN_LAYER];
-        vfr_volume_row(survey->points, y, z)[word] |= (uint32_t)((line ^ flip) & wanted);
+        vfr_volume_row(survey->points, y, z)[word] |=
+            (uint32_t)((air[line_in(block, y, z)] ^ flip) & wanted[line_in(block, y, z)]);
     }
     return true;
 }
@@ -99,21 +110,24 @@ static bool survey_part(void *context, VfrSampler *sampler, const VfrBox *box) {
     return true;
 }
 
-static bool run_survey(Survey survey, const VfrEdits *edits, const VfrBlock *block) {
+static bool run_survey(Survey survey, const VfrEdits *edits) {
     VfrWork *work = survey.work;
-    VfrBox box = vfr_block_box(block, work->cell);
-    return (vfr_volume_create(survey.points, block, &work->scratch) || VFR_FAIL_MEMORY(work->error)) &&
+    VfrBox box = vfr_block_box(&survey.wanted->block, work->cell);
+    return (vfr_volume_create(survey.points, &survey.wanted->block, &work->scratch) ||
+            VFR_FAIL_MEMORY(work->error)) &&
            vfr_in_districts(work, edits, &box, survey_part, &survey);
 }
 
-bool vfr_survey_air(VfrWork *work, const VfrEdits *edits, VfrScope scope, const VfrBlock *block,
+bool vfr_survey_air(VfrWork *work, const VfrEdits *edits, VfrScope scope, const VfrVolume *wanted,
                     VfrVolume *air) {
-    return run_survey((Survey){work, scope, NULL, air}, edits, block);
+    return run_survey((Survey){work, scope, NULL, wanted, air}, edits);
 }
 
 bool vfr_survey_mark(VfrWork *work, const VfrEdits *edits, VfrMark *mark, VfrVolume *inside) {
     VfrBlock block = vfr_block_within(&mark->extent, work->cell);
-    return run_survey((Survey){work, VFR_ALL_FEATURES, mark, inside}, edits, &block);
+    VfrVolume all;
+    return (vfr_volume_create_full(&all, &block, &work->scratch) || VFR_FAIL_MEMORY(work->error)) &&
+           run_survey((Survey){work, VFR_ALL_FEATURES, mark, &all, inside}, edits);
 }
 
 static uint64_t claim_found(VfrSampler *sampler, size_t index, const VfrBox *part, VfrVolume *open,

@@ -30,8 +30,8 @@ typedef enum {
     VFR_GUARDS_IN_ROCK
 } VfrScope;
 
-// Makes `air` the points of a block that are air.
-bool vfr_survey_air(VfrWork *work, const VfrEdits *edits, VfrScope scope, const VfrBlock *block,
+// Makes `air` those of the wanted points that are air.
+bool vfr_survey_air(VfrWork *work, const VfrEdits *edits, VfrScope scope, const VfrVolume *wanted,
                     VfrVolume *air);
 
 // Makes `inside` the points that a mark holds, in a block that is all its extent.

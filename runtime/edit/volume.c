@@ -85,6 +85,32 @@ void vfr_volume_invert(VfrVolume *volume) {
     }
 }
 
+bool vfr_volume_create_full(VfrVolume *volume, const VfrBlock *block, VfrArena *arena) {
+    return vfr_volume_create(volume, block, arena) && (vfr_volume_invert(volume), true);
+}
+
+// Each word takes those a step before and after it, within runs of `period` words.
+static void spread(uint32_t *words, size_t count, size_t step, size_t period) {
+    for (uint32_t *run = words; run < words + count; run += period) {
+        for (size_t i = 0; i + step < period; i++) run[i] |= run[i + step];
+        for (size_t i = period; i-- > step;) run[i] |= run[i - step];
+    }
+}
+
+bool vfr_volume_widen(VfrVolume *wider, const VfrVolume *volume, VfrArena *arena) {
+    if (!vfr_volume_create_full(wider, &volume->block, arena)) return false;
+    size_t row = volume->row_words, layer = row * points_along(&volume->block, 1);
+    for (size_t word = 0; word < row; word++)
+        for (size_t i = word; i < volume->word_count; i += row) {
+            const uint32_t *own = &volume->words[i];
+            wider->words[i] &= *own | *own << 1 | *own >> 1 | (word ? own[-1] >> (VFR_WORD_POINTS - 1) : 0) |
+                               (word + 1 < row ? own[1] << (VFR_WORD_POINTS - 1) : 0);
+        }
+    spread(wider->words, wider->word_count, row, layer);
+    spread(wider->words, wider->word_count, layer, wider->word_count);
+    return true;
+}
+
 // Without the instruction, which the baseline lacks, this is quicker than a call.
 static uint32_t count_bits(uint32_t bits) {
     bits -= bits >> 1 & 0x55555555;

@@ -28,8 +28,10 @@ typedef struct {
     uint32_t *words; // those past a row's end are 0
 } VfrVolume;
 
-// These are false if memory runs out. A new volume is empty.
+// These are false if memory runs out. The first makes an empty volume.
 bool vfr_volume_create(VfrVolume *volume, const VfrBlock *block, VfrArena *arena);
+bool vfr_volume_create_full(VfrVolume *volume, const VfrBlock *block, VfrArena *arena);
+bool vfr_volume_widen(VfrVolume *wider, const VfrVolume *volume, VfrArena *arena); // by 26 neighbours
 bool vfr_volume_copy(VfrVolume *copy, const VfrVolume *volume, VfrArena *arena);
 
 static inline uint32_t *vfr_volume_row(const VfrVolume *volume, int64_t y, int64_t z) {

@@ -182,14 +182,16 @@ static bool mesh_found(VfrMesher *mesher, const VfrTileLattice *lattice, VfrTile
            VFR_FAIL_MEMORY(error);
 }
 
-const uint64_t *vfr_find_lattice_air(VfrMesher *mesher, const VfrTileLattice *lattice, bool starts_as_air) {
+const uint64_t *vfr_find_lattice_air(VfrMesher *mesher, const VfrTileLattice *lattice, const uint64_t *wanted,
+                                     bool starts_as_air) {
     mesher->starts_as_air = starts_as_air;
     set_lattice(mesher, lattice);
     mesher->members.count = 0;
-    return make_members(mesher) &&
-                   VFR_PICK_VARIANT(vfr_find_signs, mesher->sampler->world->instruction_set)(mesher, NULL)
-               ? mesher->air
-               : NULL;
+    mesher->wanted = wanted;
+    bool done = make_members(mesher) &&
+                VFR_PICK_VARIANT(vfr_find_signs, mesher->sampler->world->instruction_set)(mesher, NULL);
+    mesher->wanted = NULL;
+    return done ? mesher->air : NULL;
 }
 
 bool vfr_mesh_lattice(VfrMesher *mesher, VfrTileKey key, VfrTileBuffer *buffer, bool *starts_as_air,

@@ -84,8 +84,10 @@ typedef struct {
 // Which of those points are air, by the features that the sampler has found, in their order. The lattice's
 // corner may be any. It gives a word for each line along X, whose bit x is that sample's, or NULL if memory
 // runs out.
+// Only the samples in `wanted`, which has such words too, are sure to be right.
 enum { VFR_LINES_IN_LAYER = VFR_TILE_CELLS + 2 }; // line (y, z) is word y + z times this
-const uint64_t *vfr_find_lattice_air(VfrMesher *mesher, const VfrTileLattice *lattice, bool starts_as_air);
+const uint64_t *vfr_find_lattice_air(VfrMesher *mesher, const VfrTileLattice *lattice, const uint64_t *wanted,
+                                     bool starts_as_air);
 
 // False if the tile has no cell within the bounds.
 bool vfr_tile_lattice(const VfrWorld *world, VfrTileKey key, VfrTileLattice *lattice);

@@ -44,6 +44,7 @@ struct VfrMesher {
     VfrSampler *sampler;
     VfrPart part;
     VfrTileLattice lattice;
+    const uint64_t *wanted; // the samples whose signs matter; NULL for all
     bool has_cells;
     bool starts_as_air; // where no member is
     VFR_ARRAY(Member) members;

@@ -175,6 +175,8 @@ static void settle_without_evaluating(VfrMesher *mesher) {
     size_t count = mesher->members.count, unknown = 0;
     for (size_t m = 0; m < count; m++) {
         solve_spans(mesher, &members[m]);
+        for (int i = 0, lines = mesher->wanted ? members[m].line_count : 0; i < lines; i++)
+            members[m].unknown[i] &= mesher->wanted[members[m].first_line + i];
         unknown += count_unknown(&members[m]);
     }
     if (unknown < WORTH_HIDING) return;

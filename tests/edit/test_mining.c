@@ -133,6 +133,60 @@ static void pieces_that_are_cut_loose_fall_up_to_a_size(void **state) {
     }
 }
 
+enum { SIDE = 27 };
+
+// Empties the piece of rock that holds a point, and says whether it reaches the cube's faces or is too long
+// to fall.
+static bool flood(bool rock[SIDE][SIDE][SIDE], int x, int y, int z) {
+    static int queue[SIDE * SIDE * SIDE][3];
+    int low[3] = {x, y, z}, high[3] = {x, y, z}, count = 1;
+    memcpy(queue[0], low, sizeof low);
+    rock[x][y][z] = false;
+    for (int next = 0; next < count; next++)
+        for (int step = 0; step < 27; step++) {
+            int way[3] = {step % 3 - 1, step / 3 % 3 - 1, step / 9 - 1}, at[3];
+            bool is_within = !(way[0] && way[1] && way[2]);
+            for (int k = 0; k < 3; k++)
+                at[k] = queue[next][k] + way[k], is_within &= at[k] >= 0 && at[k] < SIDE;
+            if (!is_within || !rock[at[0]][at[1]][at[2]]) continue;
+            rock[at[0]][at[1]][at[2]] = false;
+            for (int k = 0; k < 3; k++) low[k] = VFR_MIN(low[k], at[k]), high[k] = VFR_MAX(high[k], at[k]);
+            memcpy(queue[count++], at, sizeof at);
+        }
+    bool stays = false;
+    for (int k = 0; k < 3; k++)
+        stays |= !low[k] || high[k] == SIDE - 1 || high[k] - low[k] >= VFR_MOST_DEBRIS_IN_CELLS;
+    return stays;
+}
+
+static void digging_at_random_leaves_no_crumb_and_counts_every_point(void **state) {
+    (void)state;
+    static bool rock[SIDE][SIDE][SIDE];
+    const double middle[3] = {3.25, 3.25, 3.25};
+    size_t pieces = 0;
+    for (uint64_t seed = 0; seed < seed_count(4); seed++) {
+        Subject subject = subject_open(at_home, "");
+        Random random = {seed, 0};
+        double removed = 0, missing = 0;
+        for (int i = 0; i < 250; i++) {
+            Vector at = random_point(&random, middle, 2);
+            VfrEditResult result = apply(subject.cave, dig_at(at, random_between(&random, 0.3, 0.9)));
+            removed += total_of(result.removed), pieces += result.debris_count;
+        }
+        for (int i = 0; i < SIDE * SIDE * SIDE; i++) {
+            int x = i % SIDE, y = i / SIDE % SIDE, z = i / SIDE / SIDE;
+            missing += (rock[x][y][z] = !is_air(&subject, scaled(VECTOR(x, y, z), CELL))) ? 0 : CELL_VOLUME;
+        }
+        assert_true(removed == missing);
+        for (int i = 0; i < SIDE * SIDE * SIDE; i++) {
+            int x = i % SIDE, y = i / SIDE % SIDE, z = i / SIDE / SIDE;
+            assert_true(!rock[x][y][z] || flood(rock, x, y, z));
+        }
+        subject_close(&subject);
+    }
+    assert_true(pieces > 20);
+}
+
 static bool count_marker(void *count, const VfrMarker *marker) {
     return *(int *)count += !strcmp(marker->kind, "marker"), true;
 }
@@ -234,6 +288,7 @@ int main(void) {
         cmocka_unit_test(a_dig_can_spare_materials),
         cmocka_unit_test(undiggable_rock_and_the_bounds_hold),
         cmocka_unit_test(pieces_that_are_cut_loose_fall_up_to_a_size),
+        cmocka_unit_test(digging_at_random_leaves_no_crumb_and_counts_every_point),
         cmocka_unit_test(formations_and_markers_go_whole),
         cmocka_unit_test(rock_that_would_bury_a_body_is_refused),
         cmocka_unit_test(a_route_is_protected_but_its_plug_can_be_dug),
