@@ -45,7 +45,7 @@ static void set_normal(Facet *facet) {
     }
     double normal[3] = {u[1] * v[2] - u[2] * v[1], u[2] * v[0] - u[0] * v[2], u[0] * v[1] - u[1] * v[0]};
     double scale = 1 / sqrt(normal[0] * normal[0] + normal[1] * normal[1] + normal[2] * normal[2]);
-    for (int k = 0; k < 3; k++) facet->normal[k] = (float)(normal[k] * scale);
+    for (int k = 0; k < 3; k++) facet->normal[k] = isfinite(scale) ? (float)(normal[k] * scale) : 0;
 }
 
 static bool add(MeshFile *file, const VfrTileMesh *tile, VfrError *error) {

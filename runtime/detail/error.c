@@ -15,7 +15,6 @@ enum { SAMPLES = 96, SAMPLES_FOR_EACH_OUTLIER = 24 };
 
 #define LEAST_ERROR_IN_CELLS 0.025 // of a tile that may have any surface
 #define FURTHEST_IN_CELLS 1.5      // that feelers reach
-#define WEIGHT_OF_LOSS 4.0         // what goes missing is noticed much sooner than what is out of place
 
 // Points on the mesh that have not yet met the true surface.
 typedef struct {
@@ -108,7 +107,7 @@ static void include_thin_parts(VfrSampler *sampler, bool starts_as_air, const Vf
                                float tolerance, float *error) {
     for (size_t i = 0; i < sampler->found.count && *error <= tolerance; i++) {
         double loss = vfr_sound_feature(sampler, sampler->found.items[i], starts_as_air, lattice);
-        *error = VFR_MAX(*error, (float)(loss * WEIGHT_OF_LOSS));
+        *error = VFR_MAX(*error, (float)loss);
     }
 }
 

@@ -19,6 +19,16 @@ static const struct {
     {5, {2, 5, 8, 12, 10}}, {5, {8, 7, 6, 11, 12}}, {5, {6, 3, 0, 9, 11}},
 };
 
+void vfr_align_edge_vertices(VfrTileBuffer *buffer) {
+    const float margins = (float)VFR_EDGE_STEPS / VFR_EDGE_MARGIN;
+    for (size_t i = 0; i < buffer->mesh.lattice_vertex_count; i++) {
+        float *at = buffer->vertices.items[i].position;
+        int on_planes = 0;
+        for (int k = 0; k < 3; k++) on_planes += (at[k] == 0) | (at[k] == HALF) | (at[k] == VFR_TILE_CELLS);
+        for (int k = 0; on_planes == 2 && k < 3; k++) at[k] = (float)(int)(at[k] * margins + 0.5f) / margins;
+    }
+}
+
 // The quarter of a coarse tile's face that a fine tile covers.
 typedef struct {
     const VfrPatch *fine, *coarse;
@@ -279,6 +289,27 @@ static bool copy_vertices(VfrSewing *sewing, const VfrWorld *world, const VfrPat
     return true;
 }
 
+// Numbers the seams' vertices again, without those whose only triangle had no area.
+static bool drop_unused_vertices(VfrSewing *sewing, const VfrAllocator *allocator, size_t first) {
+    VfrTileBuffer *buffer = &sewing->buffer;
+    size_t count = buffer->mesh.vertex_count - first, kept = first;
+    if (!VFR_RESERVE(allocator, buffer->indices, count + 1)) return false;
+    uint32_t *numbers = memset(buffer->indices.items, 0, count * sizeof *numbers),
+             *corners = sewing->corners.items;
+    for (size_t i = 0; i < sewing->corners.count; i++)
+        if (corners[i] >= first) numbers[corners[i] - first] = 1;
+    for (size_t i = 0; i < count; i++) {
+        if (!numbers[i]) continue;
+        buffer->vertices.items[kept] = buffer->vertices.items[first + i];
+        buffer->surfaces.items[kept] = buffer->surfaces.items[first + i];
+        numbers[i] = (uint32_t)kept++;
+    }
+    for (size_t i = 0; i < sewing->corners.count; i++)
+        if (corners[i] >= first) corners[i] = numbers[corners[i] - first];
+    buffer->mesh.vertex_count = kept;
+    return true;
+}
+
 static bool gather_triangles(VfrSewing *sewing, const VfrAllocator *allocator, const VfrPatch *fine) {
     VfrTileBuffer *buffer = &sewing->buffer;
     size_t seams = sewing->corners.count, own = 3 * (fine->mesh.triangle_count - fine->seam_triangle_count);
@@ -308,7 +339,9 @@ bool vfr_sew(VfrSewing *sewing, const VfrWorld *world, const VfrPatch *fine,
             !add_seam(sewing, world, &quarter))
             return false;
     }
-    if (!gather_triangles(sewing, &world->allocator, fine)) return false;
+    if (!drop_unused_vertices(sewing, &world->allocator, plain_count) ||
+        !gather_triangles(sewing, &world->allocator, fine))
+        return false;
     vfr_point_mesh_at_buffer(buffer);
     buffer->hash = buffer->mesh.triangle_count ? vfr_hash_tile(&buffer->mesh) : 0;
     *sewn = (VfrPatch){buffer->mesh,

@@ -23,6 +23,11 @@ typedef struct {
     bool is_air;       // and if so, whether they are air
 } VfrPatch;
 
+// Rounds the vertices on the lines where tiles of two levels can meet, so that the two levels' vertices there
+// are either the same or a whole margin apart, and stay so in a file of floats. Do it before a tile of a view
+// is finished.
+void vfr_align_edge_vertices(VfrTileBuffer *buffer);
+
 // Whether there is any surface where a tile meets the coarser one across a face.
 bool vfr_needs_seam(const VfrWorld *world, const VfrPatch *fine, int face, const VfrPatch *coarse);
 

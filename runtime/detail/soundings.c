@@ -1,27 +1,74 @@
 // Points scattered through the feature fall onto its surface by Newton's method, however thin it is. Each
 // that lands on the composed surface then looks a cell into the rock and a cell into the air. Every edge and
-// tip is thin, so one thin spot counts only if it is flat rock; otherwise most must be.
+// tip is thin, so a thin spot counts fully only if it is flat rock, if most of the feature is thin, or if no
+// sample near it is like it.
 #include "runtime/detail/soundings.h"
 
 #include "runtime/detail/batch.h"
 
-enum { SEEDS = 16, MORE_SEEDS = 32, FEW_FEATURES = 8, STEPS = 3, SIDES = 4, SIDE_DEPTHS = 3 };
+enum { SEEDS = 16, MORE_SEEDS = 32, FEW_FEATURES = 8, STEPS = 3, SIDES = 4, SIDE_DEPTHS = 3, MOST_PARTS = 6 };
 enum { JUST_IN_AIR, JUST_IN_ROCK, SHALLOW_ROCK, DEEP_ROCK, SHALLOW_AIR, DEEP_AIR, LOOKS };
+
+#define WEIGHT_OF_LOSS 4.0 // what goes missing is noticed much sooner than what is out of place
 
 typedef struct {
     double at[3], into_air[3];
 } Landing;
 
-static void scatter(const VfrBox *box, size_t count, VfrPoints *seeds) {
-    // Powers of the real root of x^4 = x + 1, whose multiples fill a cube evenly.
-    static const double steps[3] = {0.8191725133961644, 0.6710436067037892, 0.5497004779019702};
-    for (size_t i = 0; i < count; i++) {
-        for (int k = 0; k < 3; k++) {
-            double share = 0.5 + steps[k] * (double)i;
-            seeds->at[k][i] = box->low[k] + (share - floor(share)) * (box->high[k] - box->low[k]);
+// Powers of the real root of x^4 = x + 1, whose multiples fill a cube evenly.
+static const double even_steps[3] = {0.8191725133961644, 0.6710436067037892, 0.5497004779019702};
+
+static void add_seed(VfrPoints *seeds, const VfrBox *box) {
+    for (int k = 0; k < 3; k++) {
+        double share = 0.5 + even_steps[k] * (double)seeds->count;
+        seeds->at[k][seeds->count] = box->low[k] + (share - floor(share)) * (box->high[k] - box->low[k]);
+    }
+    seeds->count++;
+}
+
+enum { ALONG = 8, BLOCKS = ALONG * ALONG * ALONG };
+
+static bool is_lonely(const uint8_t verdicts[BLOCKS], int block) {
+    int company = 0;
+    for (int step = 1; step < BLOCKS; step *= ALONG) {
+        int place = block / step % ALONG;
+        company += (place > 0 && verdicts[block - step] == VFR_UNDECIDED) +
+                   (place < ALONG - 1 && verdicts[block + step] == VFR_UNDECIDED);
+    }
+    return company <= 2;
+}
+
+// A large feature may be mostly plain, so its seeds go in those blocks of it where bounds allow any surface,
+// and first in those that stand apart from the rest.
+static void scatter_by_bounds(VfrSampler *sampler, const VfrFeature *feature, const VfrBox *box, double cell,
+                              size_t count, VfrPoints *seeds) {
+    VfrBox blocks[BLOCKS];
+    uint8_t verdicts[BLOCKS];
+    for (int i = 0; i < BLOCKS; i++) {
+        for (int k = 0, rest = i; k < 3; k++, rest /= ALONG) {
+            double side = (box->high[k] - box->low[k]) / ALONG;
+            blocks[i].low[k] = box->low[k] + side * (rest % ALONG),
+            blocks[i].high[k] = blocks[i].low[k] + side;
         }
     }
-    seeds->count = count;
+    vfr_judge_boxes(sampler, feature, (double[]){cell, cell}, blocks, BLOCKS, verdicts);
+    size_t kept = 0;
+    for (int i = 0; i < BLOCKS; i++) {
+        if (verdicts[i] != VFR_UNDECIDED) continue;
+        if (seeds->count < count / 2 && is_lonely(verdicts, i)) add_seed(seeds, &blocks[i]);
+        blocks[kept++] = blocks[i];
+    }
+    for (size_t i = 0, rest = kept ? count - seeds->count : 0; i < rest; i++)
+        add_seed(seeds, &blocks[i * kept / rest]);
+}
+
+static void scatter(VfrSampler *sampler, const VfrFeature *feature, const VfrBox *box, double cell,
+                    size_t count, VfrPoints *seeds) {
+    seeds->count = 0;
+    if (vfr_box_longest_side(box) > VFR_TILE_CELLS * cell / 2)
+        scatter_by_bounds(sampler, feature, box, cell, count, seeds);
+    else
+        while (seeds->count < count) add_seed(seeds, box);
 }
 
 static size_t land(VfrSampler *sampler, const VfrFeature *feature, const VfrTileLattice *lattice, double skin,
@@ -69,22 +116,43 @@ static bool is_surrounded(const bool is_air[SIDES * SIDE_DEPTHS]) {
     return sides_with_rock == (1 << SIDES) - 1;
 }
 
-// The distance within which half of the narrow spots meet the other wall.
-static double median_opening(VfrSampler *sampler, bool starts_as_air, const Landing *thin, size_t count,
-                             double cell) {
-    enum { DEPTHS = VFR_BATCH_POINTS / MORE_SEEDS };
-    VfrPoints points = {.count = 0};
-    bool is_air[VFR_BATCH_POINTS], is_through[MORE_SEEDS] = {false};
-    for (int depth = 1; depth <= DEPTHS; depth++)
-        for (size_t i = 0; i < count; i++)
-            vfr_add_point(&points, thin[i].at, thin[i].into_air, cell * depth / (DEPTHS + 1));
+// How far it is through the rock or the air at a landing, to within a part of a cell.
+static double thickness_at(VfrSampler *sampler, bool starts_as_air, const Landing *landing, bool of_air,
+                           double cell) {
+    enum { DEPTHS = 8 };
+    VfrPoints points;
+    bool is_air[VFR_BATCH_POINTS];
+    points.count = 0;
+    for (int depth = 1; depth < DEPTHS; depth++)
+        vfr_add_point(&points, landing->at, landing->into_air, (of_air ? cell : -cell) * depth / DEPTHS);
     vfr_find_air(sampler, starts_as_air, cell, &points, is_air);
-    for (size_t depth = 0; depth < DEPTHS; depth++) {
-        size_t through = 0;
-        for (size_t i = 0; i < count; i++) through += is_through[i] |= !is_air[depth * count + i];
-        if (2 * through >= count) return cell * (double)(depth + 1) / (DEPTHS + 1);
-    }
-    return cell;
+    int depth = 1;
+    while (depth < DEPTHS && is_air[depth - 1] == of_air) depth++;
+    return cell * depth / DEPTHS;
+}
+
+// Whether any of the lattice's samples in a cube of so many round a landing is air, or else rock.
+static bool has_sample_like(VfrSampler *sampler, bool starts_as_air, const Landing *landing, bool of_air,
+                            double cell, int along) {
+    VfrPoints points;
+    bool is_air[VFR_BATCH_POINTS], has_one = false;
+    points.count = (size_t)along * along * along;
+    for (size_t i = 0; i < points.count; i++)
+        for (int k = 0, rest = (int)i, first = 1 - along / 2; k < 3; k++, rest /= along)
+            points.at[k][i] = (floor(landing->at[k] / cell) + first + rest % along) * cell;
+    vfr_find_air(sampler, starts_as_air, cell, &points, is_air);
+    for (size_t i = 0; i < points.count; i++) has_one |= is_air[i] == of_air;
+    return has_one;
+}
+
+// A part that the lattice misses is out of place by its thickness, and is lost if the mesh comes nowhere near
+// it.
+static double error_of_part(VfrSampler *sampler, bool starts_as_air, const Landing *landing, bool of_air,
+                            double cell) {
+    if (has_sample_like(sampler, starts_as_air, landing, of_air, cell, 2)) return 0;
+    double thickness = thickness_at(sampler, starts_as_air, landing, of_air, cell);
+    return has_sample_like(sampler, starts_as_air, landing, of_air, cell, 4) ? thickness
+                                                                             : WEIGHT_OF_LOSS * thickness;
 }
 
 double vfr_sound_feature(VfrSampler *sampler, uint32_t feature, bool starts_as_air,
@@ -95,7 +163,8 @@ double vfr_sound_feature(VfrSampler *sampler, uint32_t feature, bool starts_as_a
     vfr_box_clip(&box, &lattice->box);
     VfrPoints points, surroundings;
     Landing landings[MORE_SEEDS];
-    scatter(&box, sampler->found.count > FEW_FEATURES ? SEEDS : MORE_SEEDS, &points);
+    scatter(sampler, vfr_feature(sampler, feature), &box, cell,
+            sampler->found.count > FEW_FEATURES ? SEEDS : MORE_SEEDS, &points);
     size_t count = land(sampler, vfr_feature(sampler, feature), lattice, skin, &points, landings);
 
     bool is_air[VFR_BATCH_POINTS];
@@ -105,7 +174,8 @@ double vfr_sound_feature(VfrSampler *sampler, uint32_t feature, bool starts_as_a
             vfr_add_point(&points, landings[i].at, landings[i].into_air, depths[look]);
     vfr_find_air(sampler, starts_as_air, cell, &points, is_air);
     bool of_air = vfr_feature_is_air(vfr_feature(sampler, feature));
-    size_t on_surface = 0, thin = 0;
+    size_t on_surface = 0, thin = 0, parts = 0;
+    double error = 0, openings = 0;
     for (size_t i = 0; i < count; i++) {
         const bool *looks = is_air + i * LOOKS;
         if (!looks[JUST_IN_AIR] || looks[JUST_IN_ROCK]) continue;
@@ -117,14 +187,20 @@ double vfr_sound_feature(VfrSampler *sampler, uint32_t feature, bool starts_as_a
             surroundings.count + SIDES * SIDE_DEPTHS <= VFR_BATCH_POINTS)
             add_surroundings(&surroundings, &landings[i], skin, cell);
         if (of_air ? is_thin_air : is_thin_rock) landings[thin++] = landings[i];
+        if (is_thin_rock != is_thin_air && parts++ < MOST_PARTS) {
+            double own = error_of_part(sampler, starts_as_air, &landings[i], is_thin_air, cell);
+            error = VFR_MAX(error, own);
+        }
     }
     vfr_find_air(sampler, starts_as_air, cell, &surroundings, is_air);
     size_t flat = 0;
     for (size_t i = 0; i < surroundings.count; i += SIDES * SIDE_DEPTHS) flat += is_surrounded(is_air + i);
     double breadth = VFR_MIN(vfr_box_middle_side(vfr_extent(sampler, feature)), 2 * VFR_TILE_CELLS * cell);
-    if (flat) return breadth * sqrt((double)flat / (double)on_surface);
-    if (thin < 2 || 3 * thin <= 2 * on_surface) return 0;
-
-    double size = of_air ? median_opening(sampler, starts_as_air, landings, thin, cell) : breadth;
-    return VFR_MIN(size, breadth);
+    double size = flat ? breadth * sqrt((double)flat / (double)on_surface) : 0;
+    if (!flat && thin >= 2 && 3 * thin > 2 * on_surface) {
+        for (size_t i = 0; of_air && i < thin; i++)
+            openings += thickness_at(sampler, starts_as_air, &landings[i], true, cell);
+        size = of_air ? VFR_MIN(openings / (double)thin, breadth) : breadth;
+    }
+    return VFR_MAX(error, WEIGHT_OF_LOSS * size);
 }

@@ -5,8 +5,8 @@
 
 #include "runtime/mesh/mesher.h"
 
-// The size of what a feature, which is among the sampler's found ones, makes in the tile that is thinner than
-// a cell: the breadth of rock, the width of an opening, or 0 for nothing.
+// The error in metres that comes of what a feature, which is among the sampler's found ones, makes in the
+// tile that is thinner than a cell.
 double vfr_sound_feature(VfrSampler *sampler, uint32_t feature, bool starts_as_air,
                          const VfrTileLattice *lattice);
 

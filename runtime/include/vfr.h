@@ -288,7 +288,7 @@ typedef struct {
 } VfrTransaction;
 
 typedef enum {
-    VFR_POLL_FAILED,  // `error` says why; what is shown stays, and the work is tried again
+    VFR_POLL_FAILED,  // `error` says why; the stream goes on as far as it can
     VFR_POLL_WORKING, // there is nothing yet
     VFR_POLL_SETTLED, // the host has all that the viewers need
     VFR_POLL_CHANGED  // here is a transaction

@@ -3,50 +3,54 @@
 
 #define RETAINED 1.25 // of the collision radius
 
-// The least distance to a viewer, as a share of its radius.
-static double nearness(const VfrPlanner *planner, const VfrBox *box, double *distance) {
+static bool retains(const VfrEye *eye, const VfrBox *box) {
+    return vfr_eye_distance(eye, box) < RETAINED * eye->collision_radius;
+}
+
+// Infinite if no viewer needs the box.
+static double urgency(VfrSomeEyes eyes, const VfrBox *box) {
     double least = INFINITY;
-    *distance = INFINITY;
-    for (size_t i = 0; i < planner->eyes.count; i++) {
-        const VfrEye *eye = &planner->eyes.items[i];
-        if (eye->collision_radius == 0) continue;
-        least = VFR_MIN(least, vfr_eye_distance(eye, box) / eye->collision_radius);
-        *distance = VFR_MIN(*distance, vfr_distance_to_box(eye->at, box) + vfr_eye_distance(eye, box));
+    for (size_t i = 0; i < eyes.count; i++) {
+        double distance = vfr_eye_distance(eyes.items[i], box);
+        if (distance < eyes.items[i]->collision_radius)
+            least = VFR_MIN(least, distance + vfr_distance_to_box(eyes.items[i]->at, box));
     }
     return least;
 }
 
-static bool visit(VfrPlanner *planner, VfrNode *node, bool may_show) {
+bool vfr_show_collision(VfrPlanner *planner, VfrNode *node) {
+    VfrBox box = vfr_node_box(planner, node);
+    for (size_t i = 0; i < planner->unshown_count; i++)
+        if (vfr_boxes_touch(&planner->unshown[i], &box)) return true;
+    return vfr_changes_show(&planner->changes, node, node->made, VFR_LAYER_COLLISION);
+}
+
+static bool visit(VfrPlanner *planner, VfrNode *node, VfrSomeEyes eyes, VfrArena *arena) {
     VfrOctree *tree = &planner->trees[VFR_LAYER_COLLISION];
     VfrBox box = vfr_node_box(planner, node);
-    double distance,
-        share = vfr_is_within_bounds(planner, &box) ? nearness(planner, &box, &distance) : INFINITY;
+    if (!vfr_is_within_bounds(planner, &box)) return true;
+    if (!vfr_narrow_eyes(&eyes, retains, &box, arena)) return false;
+    double distance = urgency(eyes, &box);
     if (node->key.level == 0) {
-        if (share > RETAINED) vfr_node_forget_mesh(tree, node);
-        if (share < 1 && !node->is_meshed && !node->is_busy &&
+        if (!eyes.count) vfr_node_forget_mesh(tree, node);
+        if (distance < INFINITY && !node->is_meshed && !node->is_busy && !node->is_broken &&
             !vfr_request(planner, node, VFR_JOB_COLLISION, distance))
             return false;
-        return !may_show || vfr_changes_show(&planner->changes, node, node->made, VFR_LAYER_COLLISION);
+        return vfr_show_collision(planner, node);
     }
-    if (share < 1 && !vfr_octree_branch(tree, node)) return false;
+    if (distance < INFINITY && !vfr_octree_branch(tree, node)) return false;
     for (int i = 0; node->children && i < 8; i++)
-        if (!visit(planner, &node->children[i], may_show)) return false;
+        if (!visit(planner, &node->children[i], eyes, arena)) return false;
+    // What is being withdrawn now is still shown, and goes next time.
+    if (!eyes.count) vfr_octree_prune(tree, node);
     return true;
 }
 
-static void prune(VfrPlanner *planner, VfrNode *node) {
-    if (!node->children) return;
-    for (int i = 0; i < 8; i++) prune(planner, &node->children[i]);
-    VfrBox box = vfr_node_box(planner, node);
-    double distance;
-    if (nearness(planner, &box, &distance) > RETAINED)
-        vfr_octree_prune(&planner->trees[VFR_LAYER_COLLISION], node);
-}
-
-bool vfr_plan_collision(VfrPlanner *planner, bool may_show) {
-    return visit(planner, &planner->trees[VFR_LAYER_COLLISION].root, may_show);
-}
-
-void vfr_tidy_collision(VfrPlanner *planner) {
-    prune(planner, &planner->trees[VFR_LAYER_COLLISION].root);
+bool vfr_plan_collision(VfrPlanner *planner) {
+    VfrArena arena = {.allocator = planner->pages->allocator};
+    VfrSomeEyes eyes;
+    bool done = vfr_all_eyes(&eyes, &planner->eyes, &arena) &&
+                visit(planner, &planner->trees[VFR_LAYER_COLLISION].root, eyes, &arena);
+    vfr_arena_free(&arena);
+    return done;
 }

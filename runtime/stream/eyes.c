@@ -34,3 +34,22 @@ bool vfr_copy_eyes(VfrEyes *to, const VfrEyes *from, const VfrAllocator *allocat
     for (to->count = 0; to->count < from->count; to->count++) to->items[to->count] = from->items[to->count];
     return true;
 }
+
+bool vfr_all_eyes(VfrSomeEyes *some, const VfrEyes *eyes, VfrArena *arena) {
+    *some =
+        (VfrSomeEyes){(const VfrEye **)vfr_arena_allocate(arena, eyes->count, sizeof(VfrEye *)), eyes->count};
+    for (size_t i = 0; some->items && i < eyes->count; i++) some->items[i] = &eyes->items[i];
+    return some->items != NULL;
+}
+
+bool vfr_narrow_eyes(VfrSomeEyes *some, bool (*matters)(const VfrEye *eye, const VfrBox *box),
+                     const VfrBox *box, VfrArena *arena) {
+    size_t count = 0;
+    for (size_t i = 0; i < some->count; i++) count += matters(some->items[i], box);
+    if (count == 0 || count == some->count) return some->count = count, true;
+    const VfrEye **kept = (const VfrEye **)vfr_arena_allocate(arena, count, sizeof(VfrEye *));
+    for (size_t i = 0, next = 0; kept && next < count; i++)
+        if (matters(some->items[i], box)) kept[next++] = some->items[i];
+    *some = (VfrSomeEyes){kept, count};
+    return kept != NULL;
+}

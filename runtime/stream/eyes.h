@@ -20,6 +20,18 @@ VfrEye vfr_eye_of(const VfrViewer *viewer);
 // False if memory runs out.
 bool vfr_copy_eyes(VfrEyes *to, const VfrEyes *from, const VfrAllocator *allocator);
 
+// Those that matter to one node. They narrow on the way down a tree, so that many viewers cost no more than
+// each alone.
+typedef struct {
+    const VfrEye **items;
+    size_t count;
+} VfrSomeEyes;
+
+// Both are false if memory runs out.
+bool vfr_all_eyes(VfrSomeEyes *some, const VfrEyes *eyes, VfrArena *arena);
+bool vfr_narrow_eyes(VfrSomeEyes *some, bool (*matters)(const VfrEye *eye, const VfrBox *box),
+                     const VfrBox *box, VfrArena *arena);
+
 static inline double vfr_distance_to_box(const double point[3], const VfrBox *box) {
     double squared = 0;
     for (int k = 0; k < 3; k++) {

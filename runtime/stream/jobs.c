@@ -72,6 +72,7 @@ static bool finish(VfrJob *job, VfrBench *bench, VfrPages *pages, VfrError *erro
     if (has_lattice) vfr_mesher_rim(bench->mesher, &rim);
     job->is_air = vfr_mesher_is_air(bench->mesher);
     job->is_meshed = true;
+    if (job->kind != VFR_JOB_COLLISION) vfr_align_edge_vertices(buffer);
     if (!vfr_mesh_finish(bench->mesher, buffer, error)) return false;
     VfrPatch patch = {buffer->mesh, .rim = has_lattice ? &rim : NULL, .is_air = job->is_air};
     return !buffer->mesh.triangle_count || (job->result = vfr_store_tile(pages, &patch, buffer->hash, 0)) ||

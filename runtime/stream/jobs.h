@@ -31,7 +31,8 @@ typedef struct VfrJob {
     float tolerance, distance;   // at the nearest viewer; the job with the least distance goes first
     struct VfrJob *left, *right; // in a heap; in a list, `right` is the next
 
-    bool is_done; // or else it was cancelled, or failed
+    bool is_done;   // or else it was cancelled, or failed
+    bool is_broken; // it would fail again
     bool is_meshed, is_air;
     float error, sight;
     VfrStoredTile *result;

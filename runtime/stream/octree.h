@@ -2,6 +2,7 @@
 #ifndef VFR_STREAM_OCTREE_H
 #define VFR_STREAM_OCTREE_H
 
+#include "runtime/stream/eyes.h"
 #include "runtime/stream/stored.h"
 
 // A *cut* is a set of leaves that cover what is in range, once. There are two: the one being made, and the
@@ -14,6 +15,7 @@ typedef struct VfrNode {
     struct VfrNode *parent, *children; // eight or none, by the low bits of their positions
     struct VfrNode *next;              // among those that wait to be looked at
     VfrStoredTile *made, *shown;       // its latest mesh, and the one that the host has
+    VfrSomeEyes eyes;                  // that it is in range of, while it is in the target
     VfrTileId id;                      // of that
     float error, sight;                // as far as they are known
     uint8_t roles[2];                  // a VfrNodeRole in each cut
@@ -21,6 +23,7 @@ typedef struct VfrNode {
     bool is_measured;                  // it is meshed, and its error is exact
     bool is_stale;                     // what the host has of it, or of a descendant, may be out of date
     bool is_air;                       // where it has no lattice triangles
+    bool is_broken;                    // it cannot be made, and is left out
     bool is_busy;                      // a job will report to it
     bool is_counted;                   // in the size of the target
 } VfrNode;

@@ -7,8 +7,9 @@
 #define COARSENING_STEP 1.25
 #define MOST_COARSENING 1e4
 
-// A whole round that edits have interrupted this often is let finish if it has this few jobs left.
-enum { MOST_INTERRUPTIONS = 4, FEW_JOBS = 24 };
+// After this many repairs in a row, each is followed by some jobs of the whole round that edits keep
+// interrupting, and by more each time.
+enum { FREE_REPAIRS = 4, JOBS_FOR_EACH_REPAIR = 16 };
 
 void vfr_planner_start(VfrPlanner *planner, VfrAtlas *atlas, VfrPages *pages,
                        const VfrStreamDefinition *settings) {
@@ -20,6 +21,8 @@ void vfr_planner_start(VfrPlanner *planner, VfrAtlas *atlas, VfrPages *pages,
                             *settings,
                             .changes.pages = pages,
                             .edits = vfr_atlas_hold_edits(atlas),
+                            .needs_whole_round = true,
+                            .round_memory.allocator = pages->allocator,
                             .coarsening = 1};
     for (int layer = 0; layer < VFR_LAYERS; layer++) vfr_octree_start(&planner->trees[layer], pages);
 }
@@ -29,6 +32,7 @@ void vfr_planner_end(VfrPlanner *planner) {
     for (int layer = 0; layer < VFR_LAYERS; layer++) vfr_octree_end(&planner->trees[layer]);
     vfr_changes_end(&planner->changes);
     vfr_edits_release(planner->edits);
+    vfr_arena_free(&planner->round_memory);
     vfr_voids_free(&planner->voids, allocator);
     vfr_free(allocator, planner->eyes.items);
     vfr_free(allocator, planner->round_eyes.items);
@@ -57,22 +61,25 @@ VfrJob *vfr_request(VfrPlanner *planner, VfrNode *node, VfrJobKind kind, double 
 }
 
 static void abandon_round(VfrPlanner *planner) {
-    if (planner->state == VFR_ROUND_NONE) return;
+    if (planner->state == VFR_ROUND_NONE || planner->state == VFR_ROUND_ABANDONED) return;
     planner->state = VFR_ROUND_ABANDONED;
     planner->wants_jobs_back[VFR_LAYER_VIEW] = planner->is_view_due = true;
     planner->needs_whole_round |= planner->cut == VFR_CUT_SHOWN;
 }
 
-void vfr_planner_fail(VfrPlanner *planner, const VfrError *error) {
+static void fail(VfrPlanner *planner, const VfrError *error) {
     if (!planner->has_failed) planner->error = *error;
     planner->has_failed = planner->is_view_due = planner->is_collision_due = true;
     planner->changes.swaps.count = 0;
     abandon_round(planner);
 }
 
+void vfr_planner_fail_memory(VfrPlanner *planner) {
+    fail(planner, &(VfrError){.status = VFR_ERROR_MEMORY, .message = "out of memory"});
+}
+
 static void check_memory(VfrPlanner *planner, bool has_sufficed) {
-    if (!has_sufficed)
-        vfr_planner_fail(planner, &(VfrError){.status = VFR_ERROR_MEMORY, .message = "out of memory"});
+    if (!has_sufficed) vfr_planner_fail_memory(planner);
 }
 
 static void record(VfrPlanner *planner, const VfrJob *job) {
@@ -94,14 +101,16 @@ void vfr_planner_take(VfrPlanner *planner, VfrJob *job) {
     job->node->is_busy = false;
     planner->busy[layer_of(job->kind)]--;
     if (job->is_done) record(planner, job);
+    job->node->is_broken = job->is_broken;
+    planner->round_jobs += job->is_done && job->kind != VFR_JOB_COLLISION;
     if (job->kind == VFR_JOB_COLLISION) {
         // The viewers may have moved on meanwhile.
         planner->is_collision_due |= !job->is_done || !planner->busy[VFR_LAYER_COLLISION];
-        if (!planner->has_unshown_edits)
-            check_memory(planner, vfr_changes_show(&planner->changes, job->node, job->node->made,
-                                                   VFR_LAYER_COLLISION));
+        check_memory(planner, vfr_show_collision(planner, job->node));
     } else if (is_refining(planner)) {
         check_memory(planner, vfr_refine(planner, job->node));
+    } else if (job->is_broken) {
+        abandon_round(planner);
     }
     vfr_drop_tile(planner->pages, job->result);
     vfr_drop_tile(planner->pages, job->own.tile);
@@ -114,15 +123,23 @@ static double moved(const VfrEyes *before, size_t index, const VfrEye *eye) {
                                  : INFINITY;
 }
 
-// A round that follows an abandoned one is let finish while it is of any use, so that a fast viewer is not
-// starved.
+// A round that follows one that was left behind is let finish while it is of any use, so that a fast viewer
+// is not starved.
 static bool is_round_outdated(const VfrPlanner *planner) {
     for (size_t i = 0; planner->cut == VFR_CUT_TARGET && i < planner->round_eyes.count; i++) {
         const VfrEye *then = &planner->round_eyes.items[i], *now = &planner->eyes.items[i];
         if (then->radius > 0 &&
             (now->load_radius == 0 ||
-             moved(&planner->round_eyes, i, now) > (planner->was_abandoned ? 2 * then->radius : JUMP)))
+             moved(&planner->round_eyes, i, now) > (planner->has_jumped ? 2 * then->radius : JUMP)))
             return true;
+    }
+    return false;
+}
+
+static bool asks_for_less(const VfrPlanner *planner) {
+    for (size_t i = 0; i < planner->round_eyes.count; i++) {
+        const VfrEye *then = &planner->round_eyes.items[i], *now = &planner->eyes.items[i];
+        if (now->error > then->error || now->load_radius < then->load_radius) return true;
     }
     return false;
 }
@@ -142,8 +159,19 @@ static bool start_whole_round(VfrPlanner *planner) {
     return vfr_start_refining(planner);
 }
 
+static size_t jobs_owed_to_view(const VfrPlanner *planner) {
+    return planner->repairs > FREE_REPAIRS ? JOBS_FOR_EACH_REPAIR * (planner->repairs - FREE_REPAIRS) : 0;
+}
+
+// A whole round has the next turn if the last was a repair, and it is owed some jobs.
+static bool takes_edits_next(const VfrPlanner *planner) {
+    return planner->has_new_edits &&
+           !(planner->cut == VFR_CUT_SHOWN && jobs_owed_to_view(planner) && !planner->is_held_back);
+}
+
 static bool start_round(VfrPlanner *planner) {
-    bool has_edits = planner->has_new_edits;
+    bool has_edits = takes_edits_next(planner);
+    planner->round_jobs = 0;
     if (has_edits) vfr_adopt_edits(planner);
     planner->state = VFR_ROUND_MESHING;
     planner->cut = VFR_CUT_SHOWN;
@@ -159,11 +187,14 @@ static void keep_to_budget(VfrPlanner *planner) {
     if (planner->settings.refuses_to_coarsen || planner->coarsening > MOST_COARSENING) {
         VfrError error;
         vfr_error_set(&error, VFR_ERROR_LIMIT,
-                      "this view needs more than %zu MB; allow a larger error, or a shorter distance",
+                      "this view needs more than %zu MB; allow a larger error or a shorter distance, or put "
+                      "the world's bounds on multiples of many cells",
                       planner->settings.memory_budget >> 21);
-        vfr_planner_fail(planner, &error);
+        fail(planner, &error);
+        planner->coarsening = 1;
         return;
     }
+    planner->too_fine = planner->coarsening;
     planner->coarsening *= COARSENING_STEP;
     abandon_round(planner);
 }
@@ -175,35 +206,29 @@ static bool end_round(VfrPlanner *planner) {
     planner->state = VFR_ROUND_NONE;
     planner->has_unshown_edits = planner->needs_whole_round = false;
     planner->shown_news = planner->round_news;
-    if (planner->cut == VFR_CUT_SHOWN) return true;
+    if (planner->cut == VFR_CUT_SHOWN) return planner->repairs++, true;
     vfr_copy_eyes(&planner->shown_eyes, &planner->round_eyes, &planner->pages->allocator);
-    planner->was_abandoned = false;
-    planner->interruptions = 0;
+    planner->has_jumped = false;
+    planner->repairs = 0;
     if (planner->changes.first) planner->is_held_back = planner->changes.last->ends_round = true;
-    // The next round is finer if that will surely fit.
-    if (planner->coarsening > 1 && !planner->is_view_due &&
-        planner->target_bytes < planner->settings.memory_budget / 8) {
-        planner->coarsening = VFR_MAX(planner->coarsening / COARSENING_STEP, 1);
-    }
+    // A step finer takes about half as much again.
+    double finer = VFR_MAX(planner->coarsening / COARSENING_STEP, 1);
+    if (finer < planner->coarsening && finer > planner->too_fine * 1.01 &&
+        planner->target_bytes < planner->settings.memory_budget / 4)
+        planner->coarsening = finer, planner->is_view_due = true;
     return true;
 }
 
-// Edits do not wait for a whole round, unless that is nearly done and would otherwise starve, or has edits to
-// show.
+// Edits do not wait for a whole round, unless that is owed jobs or has edits of its own to show.
 static void make_way_for_edits(VfrPlanner *planner) {
-    if (!planner->has_new_edits || planner->has_unshown_edits) return;
-    if (planner->state == VFR_ROUND_MESHING || planner->state == VFR_ROUND_SEWING) {
-        bool is_nearly_done = planner->state == VFR_ROUND_SEWING || planner->busy[VFR_LAYER_VIEW] <= FEW_JOBS;
-        if (planner->needs_whole_round || (planner->interruptions >= MOST_INTERRUPTIONS && is_nearly_done))
-            return;
-        planner->interruptions++;
+    if (planner->has_new_edits && !planner->has_unshown_edits && !planner->needs_whole_round &&
+        planner->round_jobs >= jobs_owed_to_view(planner))
         abandon_round(planner);
-    }
 }
 
 static bool is_waiting_for_collision(const VfrPlanner *planner) {
     return planner->state == VFR_ROUND_NONE
-               ? planner->has_new_edits
+               ? takes_edits_next(planner)
                : planner->state == VFR_ROUND_SEWING && planner->has_unshown_edits;
 }
 
@@ -230,7 +255,7 @@ static bool step_view(VfrPlanner *planner) {
     case VFR_ROUND_SEWING: check_memory(planner, end_round(planner)); return true;
     default:
         planner->state = VFR_ROUND_NONE;
-        planner->was_abandoned = true;
+
         planner->wants_jobs_back[VFR_LAYER_VIEW] = false;
         return true;
     }
@@ -238,18 +263,20 @@ static bool step_view(VfrPlanner *planner) {
 
 static void step_collision(VfrPlanner *planner) {
     check_memory(planner, vfr_changes_commit(&planner->changes));
-    bool is_making_way =
-        planner->has_new_edits && (planner->state == VFR_ROUND_NONE || planner->state == VFR_ROUND_ABANDONED);
+    bool is_making_way = takes_edits_next(planner) &&
+                         (planner->state == VFR_ROUND_NONE || planner->state == VFR_ROUND_ABANDONED);
     if (!planner->is_collision_due || planner->has_failed || is_making_way) return;
     planner->is_collision_due = false;
-    check_memory(planner, vfr_plan_collision(planner, !planner->has_unshown_edits) &&
-                              vfr_changes_commit(&planner->changes));
-    vfr_tidy_collision(planner);
+    check_memory(planner, vfr_plan_collision(planner) && vfr_changes_commit(&planner->changes));
 }
 
 void vfr_planner_advance(VfrPlanner *planner) {
     if (planner->has_new_eyes) {
-        if (is_round_outdated(planner)) abandon_round(planner);
+        if (asks_for_less(planner) && planner->coarsening > 1)
+            abandon_round(planner), planner->coarsening = 1;
+        if (planner->state != VFR_ROUND_NONE && is_round_outdated(planner))
+            abandon_round(planner), planner->has_jumped = true;
+        planner->too_fine = 0;
         planner->is_view_due = planner->is_collision_due = true;
         planner->has_new_eyes = false;
     }

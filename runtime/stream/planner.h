@@ -50,14 +50,18 @@ typedef struct {
     const VfrEdits *edits; // these two are as every job sees them
     VfrVoids voids;
     uint64_t round_news;
-    bool has_unshown_edits; // collision then waits to be published with the view
+    bool has_unshown_edits;
+    VfrBox unshown[16]; // that those touch; the last takes in any more
+    size_t unshown_count;
     bool needs_whole_round; // what is shown is past repair
-    unsigned interruptions; // of whole rounds by edits, since one last ended
+    size_t repairs;         // since a whole round last ended
+    size_t round_jobs;      // that have come back in this round
+    VfrArena round_memory;
     VfrEyes round_eyes, shown_eyes;
-    bool was_abandoned; // the last round
-    VfrNode *waiting;   // to be looked at
+    bool has_jumped;  // a viewer has left a round behind, and none has ended since
+    VfrNode *waiting; // to be looked at
     size_t target_bytes;
-    double coarsening;
+    double coarsening, too_fine; // the second has been tried for these viewers
 } VfrPlanner;
 
 void vfr_planner_start(VfrPlanner *planner, VfrAtlas *atlas, VfrPages *pages,
@@ -70,7 +74,7 @@ void vfr_planner_take(VfrPlanner *planner, VfrJob *job);
 // Does all that can be done with what it has been told.
 void vfr_planner_advance(VfrPlanner *planner);
 
-void vfr_planner_fail(VfrPlanner *planner, const VfrError *error);
+void vfr_planner_fail_memory(VfrPlanner *planner);
 
 // Whether it has published all that its viewers need.
 bool vfr_planner_is_settled(const VfrPlanner *planner);

@@ -27,8 +27,8 @@ static inline bool vfr_is_within_bounds(const VfrPlanner *planner, const VfrBox 
 bool vfr_start_refining(VfrPlanner *planner);
 bool vfr_refine(VfrPlanner *planner, VfrNode *node);
 
-// The error allowed in a box by the round's viewers.
-double vfr_tolerance(const VfrPlanner *planner, const VfrBox *box);
+// The error allowed in a node of the target.
+double vfr_tolerance(const VfrPlanner *planner, const VfrNode *node);
 
 // revise.c: the first two need there to be no jobs under way, but for collision in the second.
 void vfr_adopt_edits(VfrPlanner *planner);
@@ -39,9 +39,9 @@ bool vfr_start_repair(VfrPlanner *planner);
 bool vfr_request_seams(VfrPlanner *planner);
 bool vfr_publish_view(VfrPlanner *planner);
 
-// collision.c: asks for the tiles that have come into range, and notes the changes to show unless there are
-// edits to wait for.
-bool vfr_plan_collision(VfrPlanner *planner, bool may_show);
-void vfr_tidy_collision(VfrPlanner *planner);
+// collision.c: asks for the tiles that have come into range, and notes the changes to show. A tile that an
+// edit touches waits to be shown with the view.
+bool vfr_plan_collision(VfrPlanner *planner);
+bool vfr_show_collision(VfrPlanner *planner, VfrNode *node);
 
 #endif

@@ -77,10 +77,10 @@ static bool is_worth_keeping(const VfrPlanner *planner, const VfrNode *node) {
     while (above->roles[VFR_CUT_TARGET] == VFR_NODE_OUT) above = above->parent;
     if (!is_retained) return false;
     if (node->roles[VFR_CUT_TARGET] == VFR_NODE_SPLIT)
-        return node->error < NEARLY * vfr_tolerance(planner, &box);
+        return node->error < NEARLY * vfr_tolerance(planner, node);
     if (above->roles[VFR_CUT_TARGET] == VFR_NODE_SPLIT) return true; // it is only out of range
-    box = vfr_node_box(planner, above);
-    return above == node->parent && above->error * NEARLY > vfr_tolerance(planner, &box);
+
+    return above == node->parent && above->error * NEARLY > vfr_tolerance(planner, above);
 }
 
 static void tidy(VfrPlanner *planner, VfrNode *node, bool has_room) {
@@ -99,9 +99,11 @@ static void mark_fresh(VfrNode *node) {
 
 bool vfr_publish_view(VfrPlanner *planner) {
     VfrNode *root = &planner->trees[VFR_LAYER_VIEW].root;
-    if ((planner->has_unshown_edits && !vfr_plan_collision(planner, true)) || !show_leaves(planner, root) ||
+    size_t unshown_count = planner->unshown_count;
+    planner->unshown_count = 0;
+    if ((unshown_count && !vfr_plan_collision(planner)) || !show_leaves(planner, root) ||
         !vfr_changes_commit(&planner->changes))
-        return false;
+        return planner->unshown_count = unshown_count, false;
     mark_fresh(root);
     if (planner->cut == VFR_CUT_SHOWN) return true;
     VfrCounters counters;

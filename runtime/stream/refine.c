@@ -7,36 +7,46 @@
 
 #define FINEST_CELL 0.03 // metres
 
+// However flat its surface, a tile's cells span no more than the greatest of these, since soundings are no
+// finer than the tile and would miss what stands near that surface.
+#define WIDEST_CELL_ANGLE (1.0 / 64)
+#define WIDEST_CELL_IN_ERRORS 2.5
+#define SAFE_CELL 8.0 // metres
+
 // What the round's viewers ask of a box.
 typedef struct {
-    bool is_in_range;
-    double distance, tolerance;
+    double distance, tolerance, coarsest_cell;
     double widest; // side of a tile, so that the view's rim lies near its radius
 } Need;
 
-static Need need_of(const VfrPlanner *planner, const VfrBox *box) {
-    Need need = {false, INFINITY, INFINITY, INFINITY};
-    for (size_t i = 0; i < planner->round_eyes.count; i++) {
-        const VfrEye *eye = &planner->round_eyes.items[i];
-        double distance = vfr_distance_to_box(eye->at, box);
-        if (distance >= eye->radius) continue;
-        distance = VFR_MIN(distance, vfr_distance_to_box(eye->ahead, box));
-        need = (Need){true, VFR_MIN(need.distance, distance), VFR_MIN(need.tolerance, distance * eye->error),
-                      VFR_MIN(need.widest, eye->load_radius / 2)};
+static bool sees(const VfrEye *eye, const VfrBox *box) {
+    return vfr_distance_to_box(eye->at, box) < eye->radius;
+}
+
+static Need need_of(const VfrPlanner *planner, VfrSomeEyes eyes, const VfrBox *box) {
+    Need need = {INFINITY, INFINITY, INFINITY, INFINITY};
+    for (size_t i = 0; i < eyes.count; i++) {
+        const VfrEye *eye = eyes.items[i];
+        double distance = vfr_eye_distance(eye, box),
+               cell = distance * VFR_MAX(WIDEST_CELL_ANGLE, WIDEST_CELL_IN_ERRORS * eye->error);
+        need = (Need){VFR_MIN(need.distance, distance), VFR_MIN(need.tolerance, distance * eye->error),
+                      VFR_MIN(need.coarsest_cell, cell * planner->coarsening),
+                      VFR_MIN(need.widest, eye->load_radius / 2 * planner->coarsening)};
     }
+    need.coarsest_cell = VFR_MAX(need.coarsest_cell, SAFE_CELL);
     need.tolerance = VFR_MAX(need.tolerance, VFR_LEAST_ERROR) * planner->coarsening;
     return need;
 }
 
-double vfr_tolerance(const VfrPlanner *planner, const VfrBox *box) {
-    return need_of(planner, box).tolerance;
+double vfr_tolerance(const VfrPlanner *planner, const VfrNode *node) {
+    VfrBox box = vfr_node_box(planner, node);
+    return need_of(planner, node->eyes, &box).tolerance;
 }
 
-static bool is_in_range(const VfrPlanner *planner, VfrTileKey key) {
+static bool is_in_range(const VfrPlanner *planner, VfrSomeEyes eyes, VfrTileKey key) {
     VfrBox box = vfr_tile_box(key, planner->home->layout.cell);
-    for (size_t i = 0; i < planner->round_eyes.count; i++)
-        if (vfr_distance_to_box(planner->round_eyes.items[i].at, &box) < planner->round_eyes.items[i].radius)
-            return vfr_is_within_bounds(planner, &box);
+    for (size_t i = 0; i < eyes.count; i++)
+        if (sees(eyes.items[i], &box)) return vfr_is_within_bounds(planner, &box);
     return false;
 }
 
@@ -49,9 +59,9 @@ static bool split(VfrPlanner *planner, VfrNode *node);
 // Puts the tile across a face into the cut, at this node's level.
 static bool balance(VfrPlanner *planner, VfrNode *node, int face) {
     VfrTileKey key = vfr_key_across(node->key, face);
-    if (!is_in_range(planner, key)) return true;
-    for (VfrNode *above = vfr_node_above(node, key); above->key.level > key.level;
-         above = vfr_child_toward(above, key))
+    VfrNode *above = vfr_node_above(node, key);
+    if (!is_in_range(planner, above->eyes, key)) return true;
+    for (; above->key.level > key.level; above = vfr_child_toward(above, key))
         if (!split(planner, above)) return false;
     return true;
 }
@@ -62,7 +72,10 @@ static bool split(VfrPlanner *planner, VfrNode *node) {
     node->roles[VFR_CUT_TARGET] = VFR_NODE_SPLIT;
     if (node->is_counted) planner->target_bytes -= bytes_of(node);
     for (VfrNode *child = node->children; child < node->children + 8; child++) {
-        if (!is_in_range(planner, child->key)) continue;
+        VfrBox box = vfr_node_box(planner, child);
+        child->eyes = node->eyes;
+        if (!vfr_narrow_eyes(&child->eyes, sees, &box, &planner->round_memory)) return false;
+        if (!child->eyes.count || !vfr_is_within_bounds(planner, &box)) continue;
         child->roles[VFR_CUT_TARGET] = VFR_NODE_LEAF;
         child->next = planner->waiting;
         planner->waiting = child;
@@ -73,19 +86,25 @@ static bool split(VfrPlanner *planner, VfrNode *node) {
 }
 
 static bool is_too_wide(const VfrPlanner *planner, const VfrNode *node, const VfrBox *box, const Need *need) {
-    return (node->key.level > 0 && box->high[0] - box->low[0] > need->widest) ||
+    double side = box->high[0] - box->low[0];
+    return (node->key.level > 0 &&
+            (side > need->widest || (node->error > 0 && side > VFR_TILE_CELLS * need->coarsest_cell))) ||
            (node->key.level > VFR_DISTANT_DISTRICT_LEVEL && planner->home->layout.is_partial);
 }
 
 static bool look_at(VfrPlanner *planner, VfrNode *node) {
     if (node->roles[VFR_CUT_TARGET] != VFR_NODE_LEAF) return true;
     VfrBox box = vfr_node_box(planner, node);
-    Need need = need_of(planner, &box);
+    Need need = need_of(planner, node->eyes, &box);
     float tolerance = (float)VFR_MIN(need.tolerance, FLT_MAX);
     bool can_split = node->key.level > 0 || box.high[0] - box.low[0] >= 2 * VFR_TILE_CELLS * FINEST_CELL;
     if (is_too_wide(planner, node, &box, &need) || node->error > tolerance ||
         (float)need.distance < node->sight)
         return split(planner, node);
+    if (node->is_broken) {
+        node->roles[VFR_CUT_TARGET] = VFR_NODE_OUT;
+        return true;
+    }
     if (can_split ? node->is_measured : node->is_meshed) {
         node->is_counted = true;
         planner->target_bytes += bytes_of(node);
@@ -120,5 +139,7 @@ bool vfr_start_refining(VfrPlanner *planner) {
     clear_target(root);
     planner->waiting = NULL;
     planner->target_bytes = 0;
-    return split(planner, root) && look_at_waiting(planner);
+    vfr_arena_free(&planner->round_memory);
+    return vfr_all_eyes(&root->eyes, &planner->round_eyes, &planner->round_memory) && split(planner, root) &&
+           look_at_waiting(planner);
 }

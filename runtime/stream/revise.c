@@ -8,6 +8,7 @@ static void mark_stale(VfrPlanner *planner, VfrOctree *tree, VfrNode *node, cons
     if (!vfr_boxes_touch(&own, box)) return;
     vfr_node_forget_mesh(tree, node);
     node->error = 0;
+    node->is_broken = false;
     node->is_stale = true;
     for (int i = 0; node->children && i < 8; i++) mark_stale(planner, tree, &node->children[i], box);
 }
@@ -17,7 +18,11 @@ static void mark_layer(VfrPlanner *planner, VfrLayer layer, const VfrBox *box) {
 }
 
 static void mark_edited(void *context, const VfrBox *box) {
-    for (int layer = 0; layer < VFR_LAYERS; layer++) mark_layer(context, (VfrLayer)layer, box);
+    VfrPlanner *planner = context;
+    if (planner->unshown_count < VFR_COUNT_OF(planner->unshown))
+        planner->unshown[planner->unshown_count++] = *box;
+    vfr_box_include(&planner->unshown[planner->unshown_count - 1], box);
+    for (int layer = 0; layer < VFR_LAYERS; layer++) mark_layer(planner, (VfrLayer)layer, box);
 }
 
 void vfr_adopt_edits(VfrPlanner *planner) {
@@ -34,8 +39,10 @@ void vfr_adopt_edits(VfrPlanner *planner) {
 bool vfr_adopt_voids(VfrPlanner *planner) {
     VfrVoids *voids = &planner->voids;
     if (!vfr_voids_survey(voids, planner->home)) return false;
-    for (size_t i = 0; !voids->knows_digs && i < voids->list.count; i++)
-        voids->list.items[i].is_dug = vfr_edits_dig_touches(planner->edits, &voids->list.items[i].hull);
+    for (size_t i = 0; !voids->knows_digs && i < voids->list.count; i++) {
+        VfrBox reach = vfr_box_grown(&voids->list.items[i].hull, VFR_DIGGING_REACH);
+        voids->list.items[i].is_dug = vfr_edits_dig_touches(planner->edits, &reach);
+    }
     voids->knows_digs = true;
     if (!vfr_voids_look(voids, planner->home, &planner->eyes)) return false;
     bool has_changed = false;

@@ -51,15 +51,15 @@ static VfrJob *tell_planner(VfrStream *stream) {
         planner->wants_jobs_back[layer] = false;
     }
     if (stream->may_retry) planner->has_failed = stream->may_retry = false;
-    if (stream->has_job_failed) vfr_planner_fail(planner, &stream->job_error);
-    stream->has_job_failed = false;
+    if (stream->lacks_memory) vfr_planner_fail_memory(planner);
+    stream->lacks_memory = false;
     planner->is_held_back = stream->unpolled_views > 0;
     if (stream->unpolled >= MOST_UNPOLLED) return cancelled;
     planner->has_new_edits |= planner->news != stream->news;
     planner->news = stream->news;
     if (!stream->has_new_eyes) return cancelled;
     if (!vfr_copy_eyes(&planner->eyes, &stream->eyes, &stream->pages.allocator)) {
-        vfr_planner_fail(planner, &(VfrError){.status = VFR_ERROR_MEMORY, .message = "out of memory"});
+        vfr_planner_fail_memory(planner);
         return cancelled;
     }
     planner->has_new_eyes = true;
@@ -150,8 +150,9 @@ static void run(VfrStream *stream, VfrJob *job, bool may_wait) {
         stream->idle_benches = bench;
     }
     stream->counters.tiles_made += job->result != NULL;
-    if (outcome == JOB_FAILED && !stream->has_job_failed)
-        stream->has_job_failed = true, stream->job_error = error;
+    job->is_broken = outcome == JOB_FAILED && error.status != VFR_ERROR_MEMORY;
+    stream->lacks_memory |= outcome == JOB_FAILED && !job->is_broken;
+    if (job->is_broken && !stream->has_error) stream->has_error = true, stream->error = error;
     if (outcome == JOB_LAID_OUT || may_wait) unpark(stream);
     if (outcome == JOB_PARKED)
         stream->parked = vfr_merge_jobs(stream->parked, job);

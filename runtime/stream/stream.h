@@ -26,8 +26,8 @@ struct VfrStream {
     size_t unpolled, unpolled_views;
     uint64_t news, shown_news; // of edits: how many have come, and how many are published
     VfrChange *polled, *spent; // the one that the host is reading, and those before it
-    bool has_job_failed, has_error, may_retry;
-    VfrError job_error, error; // on its way to the planner, and on its way to the host
+    bool lacks_memory, has_error, may_retry;
+    VfrError error; // on its way to the host
     VfrBench *idle_benches;
     VfrCounters counters;
     uint32_t submitted, thread_count;

@@ -10,7 +10,7 @@
 
 typedef struct {
     VfrBox hull;
-    bool is_dug;    // a dig may have opened it
+    bool is_dug;    // a dig is within reach of it
     bool is_wanted; // by the latest look
     bool is_hidden; // as the features are marked
 } VfrVoid;

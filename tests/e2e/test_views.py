@@ -112,3 +112,9 @@ def test_a_camera_in_an_endless_world_sees_to_the_horizon(vfrc):
     )
     view = vfrc.json("bench", "row.cave", "--eye", "0,0,0")
     assert picture["panels"][0]["triangles"] == view["triangles"] > 0
+
+
+@pytest.mark.parametrize("ending", ["ply", "stl"])
+def test_seams_keep_their_area_in_floats(vfrc, ending):
+    path = vfrc.write("ball.cave", recipe("carve { shape: sphere((0, 0, 0) m, 200 m) }"))
+    assert audit(vfrc.mesh(path, "--eye", "0,0,-197", ending=ending), backward_share=0.005).faults == {}

@@ -221,6 +221,44 @@ static void a_cave_mouth_is_open_at_a_kilometre(void **state) {
     }
 }
 
+// Each is part of one shape with something much larger, or a gap between two, and lies at (x, 0, 60) m.
+static void parts_of_shapes_are_not_lost(void **state) {
+    (void)state;
+    const struct {
+        double x, reach;
+        const char *text;
+    } parts[] = {
+        {2800, 16, "shape land(p: point) { max(-p.z, -sphere(p, at, 14 m)) }\ncarve { shape: land }"},
+        {300, 4, "shape land(p: point) { max(-p.z, -sphere(p, at, 3 m)) }\ncarve { shape: land }"},
+        {1000, 10, "shape land(p: point) { max(-p.z, -box(p, at, (60, 60, 0.3) m)) }\ncarve { shape: land }"},
+        {300, 10,
+         "sky {}\nshape tower(p: point) { min(box(p, at, (40, 40, 0.3) m), box(p, at + east * 35 m, (30, 30, "
+         "120) m)) }\nfill { shape: tower }"},
+        {1000, 10,
+         "sky {}\nfill { shape: box(at + north * 63 m, (120, 120, 120) m) }\nfill { shape: box(at - north * "
+         "63 m, (120, 120, 120) m) }"},
+    };
+    for (size_t i = 0; i < 4 * COUNT_OF(parts); i++) {
+        Host host;
+        Arena arena = {0};
+        double shift = 2.3 * (double)(i % 4), at[3] = {parts[i / 4].x + shift, 5 + shift, 60 + shift};
+        host_open(&host,
+                  arena_format(&arena, "cave 1\nlet at = (%g, %g, %g) m\n%s\n", at[0], at[1], at[2],
+                               parts[i / 4].text),
+                  with_workers(0), viewer_at(0, 0, 2, 3000, vfr_default_viewer().error));
+        host_settle(&host);
+        double nearest = INFINITY, corner[3];
+        for (const VfrTile *tile = host.tiles.items; tile < host.tiles.items + host.tiles.count; tile++)
+            for (size_t c = 0; c < 3 * (size_t)tile->triangle_count; c++)
+                tile_corner(tile, c, corner), nearest = fmin(nearest, distance_between(corner, at));
+        if (nearest > parts[i / 4].reach)
+            fail_msg("the mesh is %g m from %g, %g, %g in:\n%s", nearest, at[0], at[1], at[2],
+                     parts[i / 4].text);
+        host_close(&host);
+        arena_free(&arena);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(views_of_random_solids_are_closed),
@@ -229,6 +267,7 @@ int main(void) {
         cmocka_unit_test(a_swap_jumps_by_no_more_than_the_error),
         cmocka_unit_test(a_thin_sheet_is_whole_at_a_kilometre),
         cmocka_unit_test(a_cave_mouth_is_open_at_a_kilometre),
+        cmocka_unit_test(parts_of_shapes_are_not_lost),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -6,7 +6,7 @@
 static const char hall[] =
     "cave 1\n"
     "carve { shape: roughen(box((0, 0, 10) m, (120, 40, 20) m), rough(20 cm, 4 m, 2)) }\n"
-    "carve { shape: sphere((0, 0, -45) m, 12 m) }\n";
+    "carve { shape: sphere((0, 0, -55) m, 12 m) }\n";
 
 static VfrViewer player(void) {
     VfrViewer viewer = viewer_at(0, 0, 1.7, 300, 24);
@@ -40,7 +40,14 @@ static void assert_as_if_cold(Host *host) {
     assert_true(host_start(&cold, with_workers(0), host->viewer));
     host_settle(&cold);
     assert_int_equal(host_hash(host, VFR_LAYER_VIEW), host_hash(&cold, VFR_LAYER_VIEW));
-    assert_int_equal(host_hash(host, VFR_LAYER_COLLISION), host_hash(&cold, VFR_LAYER_COLLISION));
+    // The first may have retained more collision on its way.
+    assert_true(host_counters(&cold).collision_tiles > 0);
+    for (const VfrTile *tile = cold.tiles.items; tile < cold.tiles.items + cold.tiles.count; tile++) {
+        bool is_matched = !tile->triangle_count || tile->layer != VFR_LAYER_COLLISION;
+        for (const VfrTile *own = host->tiles.items; own < host->tiles.items + host->tiles.count; own++)
+            is_matched |= own->triangle_count && own->layer == tile->layer && own->hash == tile->hash;
+        assert_true(is_matched);
+    }
     cold.cave = NULL;
     host_close(&cold);
 }
@@ -85,13 +92,13 @@ static void a_dig_into_a_sealed_void_shows_it_at_once(void **state) {
     assert_true(lowest(&host, VFR_LAYER_VIEW) > -1);
     VfrEdit shaft = edit_at(VFR_DIG, 0, 0, 1, 2);
     shaft.shape = VFR_SHAPE_CAPSULE;
-    shaft.to[2] = -36;
+    shaft.to[2] = -46;
     apply(&host, shaft);
     VfrTransaction change;
     assert_int_equal(vfr_stream_catch_up(host.stream, &change, NULL), VFR_POLL_CHANGED);
     host_apply(&host, &change);
     assert_closed(&host);
-    assert_true(lowest(&host, VFR_LAYER_VIEW) < -55 && lowest(&host, VFR_LAYER_COLLISION) < -7);
+    assert_true(lowest(&host, VFR_LAYER_VIEW) < -65 && lowest(&host, VFR_LAYER_COLLISION) < -7);
     assert_as_if_cold(&host);
     host_close(&host);
 }
@@ -113,7 +120,7 @@ static void a_small_dig_remakes_only_its_own_tiles(void **state) {
 }
 
 // Edits come at every stage of the work, and the viewer moves too.
-static void rapid_edits_never_show_a_crack_or_starve_the_view(void **state) {
+static void rapid_edits_never_show_a_crack(void **state) {
     (void)state;
     for (uint32_t workers = 0; workers <= 2; workers += 2) {
         Host host;
@@ -130,26 +137,68 @@ static void rapid_edits_never_show_a_crack_or_starve_the_view(void **state) {
             for (; host_poll(&host) == VFR_POLL_CHANGED; transactions++)
                 assert_true(host_is_closed(&host, VFR_LAYER_VIEW, INFINITY));
         }
-        const VfrTile *finest = NULL;
-        for (const VfrTile *tile = host.tiles.items; tile < host.tiles.items + host.tiles.count; tile++)
-            if (tile->triangle_count && tile->key.level < 0 &&
-                (!finest || tile->bounds.low[0] > finest->bounds.low[0]))
-                finest = tile;
-        assert_true(workers || (transactions > 50 && finest && finest->bounds.low[0] > 24));
-        host_settle(&host);
-        host.viewer.collision_radius = 0; // what is retained depends on the way that it came
-        host_move(&host, 30, 0, 1.7);
+        assert_true(transactions > 0);
         assert_as_if_cold(&host);
         host_close(&host);
     }
+}
+
+static void an_edit_may_come_before_anything_is_shown(void **state) {
+    (void)state;
+    for (uint32_t workers = 0; workers < 2; workers++) {
+        Host host;
+        host_open(&host, hall, with_workers(workers), player());
+        assert_true(vfr_viewer_remove(host.stream, host.viewer_id, NULL));
+        apply(&host, edit_at(VFR_DIG, 0, 0, 0, 3));
+        if (workers) host_settle(&host);
+        assert_true(vfr_viewer_add(host.stream, &host.viewer, &host.viewer_id, NULL));
+        assert_as_if_cold(&host);
+        assert_true(lowest(&host, VFR_LAYER_COLLISION) < -2);
+        host_close(&host);
+    }
+}
+
+static bool shows_east_of(const Host *host, VfrLayer layer, double x) {
+    for (const VfrTile *tile = host->tiles.items; tile < host->tiles.items + host->tiles.count; tile++)
+        if (tile->triangle_count && tile->layer == layer && tile->bounds.low[0] > x) return true;
+    return false;
+}
+
+// There is barely time to repair each dig, and none to spare for the newcomer.
+static void steady_digs_starve_no_other_viewer(void **state) {
+    (void)state;
+    Host host;
+    host_open(
+        &host,
+        "cave 1\ncarve { shape: roughen(box((0, 0, 10) m, (12000, 40, 20) m), rough(20 cm, 4 m, 2)) }\n",
+        with_workers(0), player());
+    host_settle(&host);
+    VfrViewer newcomer = player();
+    newcomer.position[0] = 5000;
+    apply(&host, edit_at(VFR_DIG, 0, 0, 0, 1));
+    assert_true(vfr_viewer_add(host.stream, &newcomer, NULL, NULL));
+    int steps = 0, frames = 0;
+    for (; !shows_east_of(&host, VFR_LAYER_COLLISION, 4000); steps++)
+        assert_true(host_poll(&host) == VFR_POLL_CHANGED || vfr_stream_work(host.stream));
+    assert_in_range(steps, 1, 30);
+    for (; frames < 200 && !shows_east_of(&host, VFR_LAYER_VIEW, 4000); frames++) {
+        apply(&host, edit_at(VFR_DIG, frames % 7, frames % 5, -frames / 50.0, 1));
+        for (int i = 0; i < 40; i++) vfr_stream_work(host.stream);
+        while (host_poll(&host) == VFR_POLL_CHANGED) continue;
+    }
+    assert_in_range(frames, 1, 199);
+    assert_true(lowest(&host, VFR_LAYER_COLLISION) < -1);
+    host_close(&host);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_blast_arrives_whole_in_one_transaction),
         cmocka_unit_test(a_dig_into_a_sealed_void_shows_it_at_once),
+        cmocka_unit_test(an_edit_may_come_before_anything_is_shown),
+        cmocka_unit_test(steady_digs_starve_no_other_viewer),
         cmocka_unit_test(a_small_dig_remakes_only_its_own_tiles),
-        cmocka_unit_test(rapid_edits_never_show_a_crack_or_starve_the_view),
+        cmocka_unit_test(rapid_edits_never_show_a_crack),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

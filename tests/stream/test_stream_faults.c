@@ -94,23 +94,25 @@ static void a_shorter_struct_keeps_the_later_defaults(void **state) {
     host_close(&host);
 }
 
-static void a_place_that_cannot_be_laid_out_is_an_error(void **state) {
+static void a_place_that_cannot_be_laid_out_is_an_error_and_stops_no_other(void **state) {
     (void)state;
     Host host;
     host_open(&host, recipe_text, with_workers(2), near_viewer());
     host_settle(&host);
-    uint64_t hash = host_hash(&host, VFR_LAYER_VIEW);
-    host_move(&host, 9000, 9, 4);
+    uint64_t hashes[2] = {host_hash(&host, VFR_LAYER_VIEW), host_hash(&host, VFR_LAYER_COLLISION)};
+    VfrViewer lost = near_viewer();
+    lost.position[0] = 9000;
+    assert_true(vfr_viewer_add(host.stream, &lost, NULL, NULL));
+    host_move(&host, 73, 9, 4);
     VfrTransaction change;
-    while (vfr_stream_wait(host.stream, &change, &host.error) == VFR_POLL_CHANGED) host_apply(&host, &change);
+    for (VfrPollResult result;
+         (result = vfr_stream_wait(host.stream, &change, &host.error)) != VFR_POLL_SETTLED;)
+        if (result == VFR_POLL_CHANGED) host_apply(&host, &change);
     assert_refused(false, &host.error, VFR_ERROR_REQUIREMENT, "too far east");
     assert_int_equal(host.error.site.line, 3);
     assert_string_equal(vfr_recipe_file(host.recipe, host.error.site), "test.cave");
-    assert_int_equal(host_hash(&host, VFR_LAYER_VIEW), hash);
-    host_move(&host, 73, 9, 4);
-    for (VfrPollResult result; (result = vfr_stream_wait(host.stream, &change, NULL)) != VFR_POLL_SETTLED;)
-        if (result == VFR_POLL_CHANGED) host_apply(&host, &change);
-    assert_true(host_counters(&host).triangles > 0 && host_hash(&host, VFR_LAYER_VIEW) != hash);
+    for (int layer = 0; layer < 2; layer++)
+        assert_true(host_hash(&host, (VfrLayer)layer) && host_hash(&host, (VfrLayer)layer) != hashes[layer]);
     host_close(&host);
 }
 
@@ -160,7 +162,7 @@ int main(void) {
         cmocka_unit_test(damaged_recipes_are_refused),
         cmocka_unit_test(bad_viewers_change_nothing),
         cmocka_unit_test(a_shorter_struct_keeps_the_later_defaults),
-        cmocka_unit_test(a_place_that_cannot_be_laid_out_is_an_error),
+        cmocka_unit_test(a_place_that_cannot_be_laid_out_is_an_error_and_stops_no_other),
         cmocka_unit_test(each_allocation_may_fail),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -175,15 +175,17 @@ static void after_a_teleport_collision_comes_first_and_old_work_is_dropped(void 
         assert_true(vfr_stream_work(host.stream) || host_poll(&host) == VFR_POLL_CHANGED);
     while (host_poll(&host) == VFR_POLL_CHANGED) continue;
     uint64_t made = host_counters(&host).tiles_made;
-    host.viewer.load_radius = 0;
     host_move(&host, 96003, 47, -20);
     while (!has_floor_under(&host))
         assert_true(host_poll(&host) == VFR_POLL_CHANGED || vfr_stream_work(host.stream));
     assert_in_range(host_counters(&host).tiles_made - made, 1, 2);
-    host_settle(&host);
-    VfrCounters counters = host_counters(&host);
-    assert_int_equal(counters.tiles_made - made, counters.collision_tiles);
-    assert_int_equal(counters.tiles, 0);
+    // The next view is already of the new place.
+    VfrTransaction change = {0};
+    while (!change.added_count || change.added->layer != VFR_LAYER_VIEW) {
+        assert_int_equal(vfr_stream_wait(host.stream, &change, NULL), VFR_POLL_CHANGED);
+        host_apply(&host, &change);
+    }
+    assert_true(change.added->bounds.low[0] > 90000);
     assert_true(host_is_closed(&host, VFR_LAYER_COLLISION, 12));
     host_close(&host);
 }
@@ -252,6 +254,11 @@ static void a_budget_makes_the_view_coarser(void **state) {
     assert_true(counters.coarsening > 1 && counters.triangles > 20000 &&
                 counters.mesh_bytes <= stream.memory_budget);
     assert_true(host_is_closed(&host, VFR_LAYER_VIEW, RADIUS));
+    host.viewer.error = ERROR;
+    host_move(&host, 0, 0, 9);
+    host_settle(&host);
+    assert_true(host_counters(&host).coarsening == 1);
+    assert_int_equal(host_hash(&host, VFR_LAYER_VIEW), cold_hash(ENDLESS(1), host.viewer));
     host_close(&host);
 
     stream.refuses_to_coarsen = true;
