@@ -4,7 +4,7 @@ project(vfr VERSION 0.1.0 DESCRIPTION "A compiler and runtime for caves in games
 include(CMakeDependentOption)
 cmake_dependent_option(VFR_BUILD_COMPILER "Build vfrc and libvfr_jit as well as the runtime" ON
   "NOT CMAKE_CROSSCOMPILING" OFF)
-option(VFR_BUILD_PICTURES "Build the module for vfrc render, which needs epoxy, cairo and Embree"
+option(VFR_BUILD_PICTURES "Build the modules for vfrc render and view, which need epoxy, cairo, Embree and GLFW"
   ${PROJECT_IS_TOP_LEVEL})
 option(VFR_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(VFR_INSTALL "Make the rules for installing and packaging" ${PROJECT_IS_TOP_LEVEL})

@@ -1,6 +1,5 @@
-# vfr_export_only(TARGET HEADER...) makes a shared library export the headers' VFR_API functions and no more.
-# A list for the linker lets it share its objects with the static library, on Windows too.
-function(vfr_export_only target)
+# vfr_public_functions(VARIABLE HEADER...) lists the headers' VFR_API functions.
+function(vfr_public_functions variable)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${ARGN})
   set(names "")
   foreach(header IN LISTS ARGN)
@@ -9,6 +8,13 @@ function(vfr_export_only target)
     list(APPEND names ${declarations})
   endforeach()
   list(TRANSFORM names REPLACE ".*[ *\n]" "")
+  set(${variable} ${names} PARENT_SCOPE)
+endfunction()
+
+# vfr_export_only(TARGET HEADER...) makes a shared library export the headers' VFR_API functions and no more.
+# A list for the linker lets it share its objects with the static library, on Windows too.
+function(vfr_export_only target)
+  vfr_public_functions(names ${ARGN})
 
   set(list ${CMAKE_CURRENT_BINARY_DIR}/${target}.def)
   if(WIN32)

@@ -2,7 +2,7 @@ pkg_check_modules(CJSON REQUIRED IMPORTED_TARGET GLOBAL libcjson)
 
 include(${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
 
-vfr_add_folders(EXCEPT render)
+vfr_add_folders(EXCEPT render view)
 
 file(GLOB library_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/stdlib/*.cave)
 file(GLOB example_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/*.cave)
@@ -22,4 +22,5 @@ target_link_libraries(vfrc PRIVATE vfr_compiler vfr_export vfr_output_file vfr_j
 
 if(VFR_BUILD_PICTURES)
   add_subdirectory(render)
+  add_subdirectory(view)
 endif()

@@ -65,6 +65,9 @@ bool job_make_view(Job *job);
 void job_release_view(Job *job);
 void report_view(Job *job);
 
+// render.c: a function of a module that lies beside vfrc, or NULL.
+void *job_load_function(Job *job, const char *module_name, const char *function_name);
+
 // network.c: says nothing of a world with no centre lines.
 void report_network(Job *job);
 
@@ -94,6 +97,7 @@ bool run_bench(Job *job);
 bool run_query(Job *job);
 bool run_edit(Job *job);
 bool run_render(Job *job);
+bool run_view(Job *job);
 bool run_dump(Job *job);
 bool run_explain(Job *job);
 

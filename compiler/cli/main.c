@@ -33,6 +33,9 @@ static const Command commands[] = {
     {"render", "RECIPE -o FILE", "Make a picture, with no display needed",
      "The camera finds a view by itself unless it is given one.",
      ON_RECIPE | TAKES_BACK_END | TAKES_PICTURE | TAKES_SAVE, run_render},
+    {"view", "RECIPE", "Fly, walk and dig in a window that follows each save of the recipe",
+     "H shows the keys.\nDigs go to --save, or else to a new save beside the recipe.",
+     TAKES_RECIPE | TAKES_BACK_END | TAKES_WINDOW | TAKES_SAVE, run_view},
     {"fmt", "FILE...", "Format recipes in place",
      "Comments and line breaks stay, and so does the geometry.\nA file that does not parse is left as it is. "
      "`-` formats stdin to stdout.",

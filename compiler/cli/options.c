@@ -66,22 +66,23 @@ static const Option table[] = {
                  "Also write the files that were read, as a rule for make"},
     [VIEW] = {"view", 0, TAKES_PICTURE, "NAME",
               "Draw inside (the default), outside, plan, section or passage"},
-    [AT] = {"at", 0, TAKES_PICTURE, "NAME", "Show this chamber, passage or other named place"},
-    [CAMERA] = {"camera", 0, TAKES_PICTURE, "X,Y,Z", "Put the camera here, in metres"},
-    [LOOK] = {"look", 0, TAKES_PICTURE, "X,Y,Z", "Point the camera at this, in metres"},
+    [AT] = {"at", 0, TAKES_PICTURE | TAKES_WINDOW, "NAME", "Show this chamber, passage or other named place"},
+    [CAMERA] = {"camera", 0, TAKES_PICTURE | TAKES_WINDOW, "X,Y,Z", "Put the camera here, in metres"},
+    [LOOK] = {"look", 0, TAKES_PICTURE | TAKES_WINDOW, "X,Y,Z", "Point the camera at this, in metres"},
     [FIGURE] = {"figure", 0, TAKES_PICTURE, NULL, "Stand a person 1.76 m tall in the view"},
     [SEEDS] = {"seeds", 0, TAKES_PICTURE | TAKES_SEEDS, "A..B",
                "Each of these seeds: at most 64 in a picture, and 100000 in a check"},
-    [SIZE] = {"size", 0, TAKES_PICTURE, "WxH", "Pixels, from 64 to 4096 each way; 1280x720 unless set"},
+    [SIZE] = {"size", 0, TAKES_PICTURE | TAKES_WINDOW, "WxH",
+              "Pixels, from 64 to 4096 each way; 1280x720 unless set"},
     [REGION] = {"region", 0, TAKES_SELECTION | TAKES_PICTURE, "X0,Y0,Z0,X1,Y1,Z1",
                 "Only the tiles that touch this box, in metres"},
     [DISTANT] = {"distant", 0, TAKES_SELECTION | TAKES_PICTURE, NULL,
                  "Leave out what the recipe makes only `within_sight`"},
     [EYE] = {"eye", 0, TAKES_SELECTION | TAKES_PICTURE, "X,Y,Z",
              "The levels of detail that a viewer here is streamed"},
-    [VIEW_DISTANCE] = {"view-distance", 0, TAKES_SELECTION | TAKES_PICTURE, "METRES",
+    [VIEW_DISTANCE] = {"view-distance", 0, TAKES_SELECTION | TAKES_PICTURE | TAKES_WINDOW, "METRES",
                        "How far that viewer sees; 3000 unless set"},
-    [ERROR_PIXELS] = {"error", 0, TAKES_SELECTION | TAKES_PICTURE, "PIXELS",
+    [ERROR_PIXELS] = {"error", 0, TAKES_SELECTION | TAKES_PICTURE | TAKES_WINDOW, "PIXELS",
                       "The error allowed in that view; a pixel is 0.000614 rad"},
     [TARGET] = {"target", 0, TAKES_OUTPUT, "NAME", "Compile the kernels of a .o file for this system"},
     [SHARD] = {"shard", 0, TAKES_SELECTION, "K/N", "Only the Kth of N disjoint parts, from 1"},
@@ -249,6 +250,10 @@ bool is_module_path(const char *path) {
 // Says which of a view's options do not go together, or is NULL.
 static const char *view_conflict(const Options *options) {
     const VfrSelection *selection = &options->selection;
+    if (options->command->takes & TAKES_WINDOW)
+        return options->back_end == BACK_END_REFERENCE
+                   ? "`view` streams as a game does, by --backend jit or interp"
+                   : NULL;
     if (!options->has_eye)
         return options->view_distance != 0 || options->error != 0
                    ? "--view-distance and --error go with --eye"

@@ -29,6 +29,7 @@ enum {
     TAKES_SHELL = 1 << 13,
     TAKES_SAVE = 1 << 14,
     NEEDS_SAVE = 1 << 15,
+    TAKES_WINDOW = 1 << 16,
 };
 
 typedef enum { BACK_END_JIT, BACK_END_INTERPRETER, BACK_END_REFERENCE } BackEnd;

@@ -9,19 +9,19 @@
 #include <unistd.h>
 
 // The module stays loaded, since the graphics drivers leave threads and exit handlers behind.
-static PictureMaker *load_picture_maker(Job *job) {
+void *job_load_function(Job *job, const char *module_name, const char *function_name) {
     Arena *arena = &job->session.arena;
     char program[PATH_MAX] = "";
     char *slash = readlink("/proc/self/exe", program, sizeof program - 1) > 0 ? strrchr(program, '/') : NULL;
     program[slash ? slash + 1 - program : 0] = '\0';
-    void *module = dlopen(arena_format(arena, "%svfr_pictures.so", program), RTLD_NOW);
-    PictureMaker *maker = module ? (PictureMaker *)dlsym(module, "make_picture") : NULL;
-    if (!maker)
+    void *module = dlopen(arena_format(arena, "%s%s.so", program, module_name), RTLD_NOW);
+    void *function = module ? dlsym(module, function_name) : NULL;
+    if (!function)
         job_fail_at(job, E_SYSTEM, (VfrSite){0},
                     arena_format(
                         arena, "pictures need the module that -DVFR_BUILD_PICTURES=ON builds beside vfrc: %s",
                         dlerror()));
-    return maker;
+    return function;
 }
 
 static bool check_place(Job *job) {
@@ -89,7 +89,7 @@ static void print_summary(const Job *job, const Picture *picture) {
 bool run_render(Job *job) {
     const Options *options = &job->options;
     if (!job_load_module(job) || !job_spares_inputs(job, options->output)) return false;
-    PictureMaker *make = load_picture_maker(job);
+    PictureMaker *make = (PictureMaker *)job_load_function(job, "vfr_pictures", "make_picture");
     if (!make || !job_start_back_end(job)) return false;
     PictureRequest request = {options->picture, options->selection.region, job->pool, make_world, job,
                               &job->view.meshes};

@@ -24,7 +24,6 @@ typedef struct {
 
 static const Role roles[] = {{{1.0, 0.83, 0.62}, 0.1}, {{0.5, 0.63, 0.82}, -0.65}, {{0.2, 0.14, 0.085}, 0.2}};
 static const Vector headlamp_colour = {0.075, 0.074, 0.072};
-static const Vector sun_colour = {11.0, 9.5, 7.4}, sky_colour = {1.4, 1.8, 2.4};
 
 double lamp_strength(const Scene *scene, const Lamp *lamp, const Hit *hit) {
     Vector start = scene_lift(scene, hit), offset = minus(lamp->position, start);
@@ -97,8 +96,8 @@ static void place_sun(Set *set) {
         double score = (fmin(lit, 0.4 * set->count) + 0.1) * (2 + fabs(sin(turn)) - 0.5 * pitch);
         if (score > best) best = score, shot->to_sun = to_sun;
     }
-    shot->sun = sun_colour;
-    shot->sky = sky_colour;
+    shot->sun = SUN_COLOUR;
+    shot->sky = SKY_COLOUR;
 }
 
 static double clearance(const Scene *scene, Vector point) {

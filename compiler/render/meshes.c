@@ -29,12 +29,15 @@ bool meshes_add(Meshes *meshes, const Piece *piece) {
     return glGetError() != GL_OUT_OF_MEMORY;
 }
 
+void meshes_remove(Meshes *meshes, size_t index) {
+    Mesh *mesh = &meshes->items[index];
+    glDeleteVertexArrays(1, &mesh->array);
+    glDeleteBuffers(2, mesh->buffers);
+    *mesh = meshes->items[--meshes->count];
+}
+
 void meshes_keep(Meshes *meshes, size_t count) {
-    while (meshes->count > count) {
-        Mesh *mesh = &meshes->items[--meshes->count];
-        glDeleteVertexArrays(1, &mesh->array);
-        glDeleteBuffers(2, mesh->buffers);
-    }
+    while (meshes->count > count) meshes_remove(meshes, meshes->count - 1);
 }
 
 void meshes_free(Meshes *meshes) {

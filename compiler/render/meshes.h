@@ -17,6 +17,7 @@ typedef struct {
 typedef VFR_ARRAY(Mesh) Meshes;
 
 bool meshes_add(Meshes *meshes, const Piece *piece);
+void meshes_remove(Meshes *meshes, size_t index); // the last takes its place
 void meshes_keep(Meshes *meshes, size_t count);
 void meshes_free(Meshes *meshes);
 VfrBox meshes_box(const Meshes *meshes);

@@ -2,10 +2,6 @@
 
 enum { GRID = 64, MOST_LEVELS = 32 };
 
-static Vector flipped(Vector vector) {
-    return (Vector){vector.x, vector.y, -vector.z};
-}
-
 typedef struct {
     double level;
     int rays;
@@ -29,22 +25,13 @@ static void count_levels(const Scene *scene, Shot *shot, Tally tallies[MOST_LEVE
 
 void reflect_shot(const Scene *scene, Shot *shot, Reflections *reflections) {
     Tally tallies[MOST_LEVELS] = {{0}};
-    const Camera *camera = &shot->camera;
     if (scene->has_water && !shot->is_cutaway) count_levels(scene, shot, tallies);
     for (reflections->count = 0; reflections->count < MAX_REFLECTIONS; reflections->count++) {
         Tally *chief = tallies;
         for (int i = 1; i < MOST_LEVELS; i++)
             if (tallies[i].rays > chief->rays) chief = &tallies[i];
         if (!chief->rays) return;
-        Shot *reflection = &reflections->shots[reflections->count];
-        *reflection = *shot;
-        reflection->camera = (Camera){moved(camera->eye, UP, 2 * (chief->level - camera->eye.z)),
-                                      flipped(camera->forward),
-                                      flipped(camera->right),
-                                      flipped(camera->up),
-                                      {camera->spread[0], camera->spread[1]}};
-        reflection->is_reflection = true;
-        reflection->level = chief->level;
+        reflections->shots[reflections->count] = shot_reflected(shot, chief->level);
         chief->rays = 0;
     }
 }

@@ -52,6 +52,7 @@ struct Renderer {
     GLuint mirrors[MAX_REFLECTIONS]; // each is the last of the textures in its turn
     Frame frame;
     Projection view;
+    double exposure;
 };
 
 Renderer *renderer_create(VfrError *error) {
@@ -85,6 +86,10 @@ void renderer_destroy(Renderer *renderer) {
 
 bool renderer_add(Renderer *renderer, const Piece *piece, VfrError *error) {
     return meshes_add(&renderer->meshes, piece) || VFR_FAIL_MEMORY(error);
+}
+
+void renderer_remove(Renderer *renderer, size_t piece) {
+    meshes_remove(&renderer->meshes, piece);
 }
 
 void renderer_keep(Renderer *renderer, size_t count) {
@@ -253,7 +258,7 @@ bool renderer_draw(Renderer *renderer, const Shot *shot, const Reflections *refl
     glEnable(GL_DEPTH_TEST);
     shadows_cast(&renderer->shadows, &renderer->meshes, shot, VFR_MAX(frame.width, frame.height));
     for (int i = 0; i < reflections->count; i++) {
-        Frame coarse = {frame.width, frame.height, 1};
+        Frame coarse = {frame.width, frame.height, .samples = 1};
         draw_rock(renderer, &reflections->shots[i], coarse);
         renderer->textures[MIRROR] = renderer->mirrors[i];
         copy_radiance(renderer, MIRROR, coarse);
@@ -262,6 +267,8 @@ bool renderer_draw(Renderer *renderer, const Shot *shot, const Reflections *refl
     draw_water(renderer, shot, reflections);
 
     double exposure = measure_exposure(renderer, shot);
+    if (renderer->exposure > 0) exposure *= pow(renderer->exposure / exposure, frame.memory);
+    renderer->exposure = exposure;
     begin_pass(renderer, PRINT, PICTURE, PICTURE, frame.width, frame.height);
     set_light(renderer, shot);
     set_number("exposure", exposure);

@@ -15,12 +15,16 @@ void renderer_destroy(Renderer *renderer);
 
 // Copies the piece. Pieces are numbered from 0 as they come.
 bool renderer_add(Renderer *renderer, const Piece *piece, VfrError *error);
+// Forgets one piece, whose number the last then takes.
+void renderer_remove(Renderer *renderer, size_t piece);
 // Forgets all but the first `count` pieces.
 void renderer_keep(Renderer *renderer, size_t count);
 
 typedef struct {
     int width, height;
-    int samples; // along each side of a pixel
+    int samples;   // along each side of a pixel
+    double memory; // the share of the last picture's exposure that is kept, so that a moving one does not
+                   // flicker
 } Frame;
 
 // Leaves the picture, in sRGB, in the framebuffer that is bound for reading.

@@ -6,6 +6,9 @@
 
 enum { MAX_LAMPS = 4, MAX_REFLECTIONS = 4 };
 
+#define SUN_COLOUR ((Vector){11.0, 9.5, 7.4})
+#define SKY_COLOUR ((Vector){1.4, 1.8, 2.4})
+
 typedef struct {
     Vector eye, forward, right, up;
     double spread[2]; // half the picture's width and height, one metre ahead
@@ -54,6 +57,23 @@ typedef struct {
     double level;
     Ambience ambience; // may have no columns
 } Shot;
+
+static inline Vector flipped(Vector vector) {
+    return (Vector){vector.x, vector.y, -vector.z};
+}
+
+static inline Shot shot_reflected(const Shot *shot, double level) {
+    const Camera *camera = &shot->camera;
+    Shot reflection = *shot;
+    reflection.camera = (Camera){moved(camera->eye, UP, 2 * (level - camera->eye.z)),
+                                 flipped(camera->forward),
+                                 flipped(camera->right),
+                                 flipped(camera->up),
+                                 {camera->spread[0], camera->spread[1]}};
+    reflection.is_reflection = true;
+    reflection.level = level;
+    return reflection;
+}
 
 // One for each level of water in a shot, with the same lights.
 typedef struct {

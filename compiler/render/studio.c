@@ -53,7 +53,7 @@ static bool print(const Renderer *renderer, Frame frame, cairo_t *page, VfrError
 bool studio_photograph(Studio *studio, const Scene *scene, const Sitting *sitting, cairo_t *page,
                        VfrError *error) {
     Frame frame = {sitting->width, sitting->height,
-                   4 * sitting->width * sitting->height <= MOST_SAMPLES ? 2 : 1};
+                   .samples = 4 * sitting->width * sitting->height <= MOST_SAMPLES ? 2 : 1};
     Shot shot = light_view(scene, &sitting->camera, sitting->is_cutaway);
     Reflections reflections;
     reflect_shot(scene, &shot, &reflections);
