@@ -18,6 +18,13 @@ file(GLOB cold_sources api/*.c bake/*.c base/*.c format/*.c layout/*.c route/*.c
      world/*.c)
 set_source_files_properties(${cold_sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
 
+# An edit spends its time in the mesher and the kernels, and in the loops of these few.
+file(GLOB editing_sources edit/*.c marks/*.c)
+list(FILTER editing_sources EXCLUDE REGEX "/(form_values|grid|making|pieces|volume)[.]c$")
+set_source_files_properties(${editing_sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-Os>)
+set_source_files_properties(edit/making.c edit/pieces.c edit/volume.c PROPERTIES
+  COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
+
 if(CMAKE_C_COMPILER_ID STREQUAL GNU)
   # Unrolling each step over a whole batch gains about 3%, and costs a tenth of the library's size.
   set_source_files_properties(interpreter/interpret.c PROPERTIES COMPILE_OPTIONS --param=max-completely-peel-times=4)

@@ -3,7 +3,7 @@
 #define VFR_COMPILER_CLI_EDIT_LINE_H
 
 #include "compiler/cli/lines.h"
-#include "runtime/include/vfr_edits.h"
+
 
 // False after a diagnostic. Whether its numbers make sense is left to the runtime.
 bool parse_edit(const InputLine *line, VfrEdit *edit);

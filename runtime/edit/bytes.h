@@ -5,6 +5,9 @@
 
 #include "runtime/base/memory.h"
 
+// XXH3, which is too large to inline at each use.
+uint64_t vfr_checksum(const void *bytes, size_t size, uint64_t seed);
+
 // With no allocator it fills the array that it was given, and no more.
 typedef struct {
     const VfrAllocator *allocator;

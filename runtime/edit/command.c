@@ -1,6 +1,5 @@
 #include "runtime/edit/command.h"
 
-#include "runtime/base/hash.h"
 #include "runtime/layout/layout.h"
 
 #include <string.h>
@@ -172,14 +171,14 @@ void vfr_write_command(VfrWriter *writer, const VfrCommand *command) {
     for (size_t i = 0; i < words; i++) vfr_write_number(&body, command->spared.words[i]);
     vfr_write_number(writer, body.bytes.count);
     vfr_write_bytes(writer, bytes, body.bytes.count);
-    vfr_write_fixed(writer, XXH3_64bits(bytes, body.bytes.count), CHECKSUM_BYTES);
+    vfr_write_fixed(writer, vfr_checksum(bytes, body.bytes.count, 0), CHECKSUM_BYTES);
 }
 
 bool vfr_read_command(VfrReader *reader, VfrCommand *command, VfrError *error) {
     size_t size = (size_t)vfr_read_number(reader, VFR_MOST_EDIT_BYTES);
     const uint8_t *bytes = vfr_read_bytes(reader, size);
     uint64_t checksum = vfr_read_fixed(reader, CHECKSUM_BYTES);
-    if (reader->has_failed || checksum != (uint32_t)XXH3_64bits(bytes, size))
+    if (reader->has_failed || checksum != (uint32_t)vfr_checksum(bytes, size, 0))
         return VFR_FAIL(error, VFR_ERROR_FORMAT, "the edit's bytes are damaged or cut short");
     VfrReader body = vfr_reader_of(bytes, size);
     *command = (VfrCommand){.operation = (VfrOperation)vfr_read_number(&body, VFR_REDO)};

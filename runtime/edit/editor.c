@@ -95,6 +95,10 @@ static bool has_provisional(const VfrEditor *editor, uint64_t id) {
     return false;
 }
 
+static uint64_t next_provisional_order(const VfrEditor *editor) {
+ return (VFR_MOST_REVISION + 1 + editor->provisional_serial) * VFR_ORDERS_IN_REVISION;
+}
+
 static bool prepare_provisional(VfrEditor *editor, VfrWork *work, const VfrCommand *command,
                                 VfrChange *change) {
     if (!command->id || !vfr_leaves_marks(command))
@@ -109,14 +113,14 @@ static bool prepare_provisional(VfrEditor *editor, VfrWork *work, const VfrComma
                         VFR_MOST_PROVISIONAL_EDITS);
     change->command = *command;
     const VfrEdits *shown = vfr_atlas_hold_edits(editor->atlas);
-    uint64_t first_order = (VFR_MOST_REVISION + 1 + editor->provisional_serial) * VFR_ORDERS_IN_REVISION;
-    bool done = vfr_prepare_marks(work, shown ? shown : editor->ledger.edits, command, first_order, change);
-    vfr_edits_release(shown);
+    
+    bool done = vfr_prepare_marks(work, shown ? shown : editor->ledger.edits, command, next_provisional_order(editor), change);
+ vfr_edits_release(shown);
     return done;
 }
 
 static bool make_provisional(VfrEditor *editor, VfrWork *work, const VfrChange *change) {
-    Provisional provisional = {change->command, change->effect.marks.items[0]->order};
+    Provisional provisional = {change->command, next_provisional_order(editor)};
     if (!VFR_PUSH(work->allocator, editor->provisional, provisional)) return VFR_FAIL_MEMORY(work->error);
     editor->provisional_serial++;
     vfr_atlas_set_edits(editor->atlas, change->effect.draft);

@@ -1,6 +1,7 @@
 #include "runtime/edit/identity.h"
 
 #include "runtime/base/hash.h"
+#include "runtime/edit/bytes.h"
 
 #include <string.h>
 
@@ -9,11 +10,11 @@ static uint64_t mix_real(uint64_t hash, double real) {
 }
 
 static uint64_t mix_text(uint64_t hash, const char *text) {
-    return XXH3_64bits_withSeed(text, strlen(text), hash);
+    return vfr_checksum(text, strlen(text), hash);
 }
 
 static uint64_t hash_program(const VfrProgram *program) {
-    return XXH3_64bits(program->code, program->length * sizeof *program->code);
+    return vfr_checksum(program->code, program->length * sizeof *program->code, 0);
 }
 
 // A processor may give a NaN either sign.
@@ -52,8 +53,7 @@ static uint64_t hash_layout_program(const VfrModule *module, const VfrOverrides 
     VfrLayoutInstruction instruction;
     for (const uint32_t *at = module->code; at < module->code + module->code_length; at = instruction.end) {
         instruction = vfr_layout_decode(at);
-        hash = XXH3_64bits_withSeed(at + 1, (size_t)(instruction.end - at - 1) * sizeof *at,
-                                    hash + instruction.op);
+        hash = vfr_checksum(at + 1, (size_t)(instruction.end - at - 1) * sizeof *at, hash + instruction.op);
     }
     for (uint32_t i = 0; i < module->kernel_count; i++)
         hash = vfr_hash_mix(hash, hash_program(&module->kernels[i].evaluators[VFR_POINT]));

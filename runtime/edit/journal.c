@@ -36,7 +36,7 @@ static Slot read_slot(const uint8_t *bytes) {
     Slot slot = {0};
     slot.generation = vfr_read_fixed(&reader, 8), slot.start = vfr_read_fixed(&reader, 8),
     slot.size = vfr_read_fixed(&reader, 8);
-    return vfr_read_fixed(&reader, CHECKSUM_BYTES) == XXH3_64bits(bytes, SLOT_BYTES - CHECKSUM_BYTES)
+    return vfr_read_fixed(&reader, CHECKSUM_BYTES) == vfr_checksum(bytes, SLOT_BYTES - CHECKSUM_BYTES, 0)
                ? slot
                : (Slot){0};
 }
@@ -64,7 +64,7 @@ static bool choose_slot(const uint8_t header[HEADER_BYTES], size_t size, Slot *s
 
 // No record of another state, or from another place in the file, has the checksum of one here.
 static uint64_t checksum_at(const VfrJournal *journal, uint64_t offset, const uint8_t *record) {
-    return XXH3_64bits_withSeed(record, 1u + record[0], vfr_hash_mix(journal->generation, offset));
+    return vfr_checksum(record, 1u + record[0], vfr_hash_mix(journal->generation, offset));
 }
 
 // 0 unless a whole record starts there.
@@ -191,7 +191,7 @@ bool vfr_journal_restart(VfrJournal *journal, const void *state, size_t size, Vf
     VfrWriter slot = {.bytes = {header, 0, SLOT_BYTES}};
     vfr_write_fixed(&slot, journal->generation + 1, 8), vfr_write_fixed(&slot, start, 8),
         vfr_write_fixed(&slot, size, 8);
-    vfr_write_fixed(&slot, XXH3_64bits(header, slot.bytes.count), CHECKSUM_BYTES);
+    vfr_write_fixed(&slot, vfr_checksum(header, slot.bytes.count, 0), CHECKSUM_BYTES);
     journal->generation++;
     for (int i = 0; i < 2; i++, journal->older_slot ^= 1) {
         if (vfr_file_write(journal->file, FIRST_SLOT + journal->older_slot * SLOT_BYTES, header, SLOT_BYTES,

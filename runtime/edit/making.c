@@ -13,7 +13,7 @@ VfrBox vfr_limit_of_edits(const VfrLayout *layout) {
 }
 
 uint64_t vfr_brush_id(const char *name) {
-    return name ? XXH3_64bits(name, strlen(name)) : 0;
+    return name ? vfr_checksum(name, strlen(name), 0) : 0;
 }
 
 static VfrBox box_of_brush(const VfrForm *form, const VfrBox *own) {
@@ -85,13 +85,21 @@ typedef enum {
             // fills
 } Blend;
 
-static void blend_row(int8_t *restrict row, const int8_t *restrict values, size_t count, Blend blend) {
+static inline void blend_values(int8_t *restrict row, const int8_t *restrict values, size_t count,
+                                Blend blend) {
     for (size_t i = 0; blend == UNITE && i < count; i++) row[i] = VFR_MIN(row[i], values[i]);
     for (size_t i = 0; blend != UNITE && i < count; i++) {
         int8_t opposite = (int8_t)(-1 - values[i]);
         if (blend == OVERLAP && opposite > 0) opposite /= 2;
         row[i] = VFR_MAX(row[i], opposite);
     }
+}
+
+// Runs of a fixed length become vector code without making the library larger.
+static void blend_row(int8_t *row, const int8_t *values, size_t count, Blend blend) {
+    size_t i = 0;
+    for (; i + 16 <= count; i += 16) blend_values(row + i, values + i, 16, blend);
+    blend_values(row + i, values + i, count - i, blend);
 }
 
 // Lattice points that wait to be evaluated, as parts of a grid's rows.
@@ -104,14 +112,14 @@ typedef struct {
 
 static void blend_batch(VfrSampler *sampler, const VfrMark *mark, Batch *batch, Blend blend) {
     double cell = sampler->world->layout.cell;
-    float metres[RUN], steps_in_metre = (float)(VFR_GRID_STEPS_IN_CELL / cell);
+    float metres[RUN] = {0}, steps_in_metre = (float)(VFR_GRID_STEPS_IN_CELL / cell);
     int8_t values[RUN];
     for (size_t i = batch->count; i < vfr_padded_count(batch->count); i++)
         for (int k = 0; k < 3; k++) batch->at[k][i] = batch->at[k][0];
     vfr_evaluate(sampler, &mark->feature, VFR_POINT, &cell,
                  (const double *[]){batch->at[0], batch->at[1], batch->at[2]}, (void *[]){metres},
                  batch->count);
-    for (size_t i = 0; i < batch->count; i++) values[i] = vfr_grid_value(metres[i], steps_in_metre);
+    for (size_t i = 0; i < RUN; i++) values[i] = vfr_grid_value(metres[i], steps_in_metre);
     for (size_t row = 0, first = 0; row < batch->row_count; first += batch->lengths[row++])
         blend_row(batch->rows[row], values + first, batch->lengths[row], blend);
     batch->count = batch->row_count = 0;
@@ -262,9 +270,9 @@ uint64_t vfr_hash_mark(const VfrMark *mark) {
         uint8_t bytes[VFR_MOST_EDIT_BYTES];
         VfrWriter writer = {.bytes = {bytes, 0, sizeof bytes}};
         vfr_write_form(&writer, &mark->form);
-        return XXH3_64bits_withSeed(bytes, writer.bytes.count, hash);
+        return vfr_checksum(bytes, writer.bytes.count, hash);
     }
     for (int k = 0; k < 3; k++)
         hash = vfr_hash_mix(vfr_hash_mix(hash, (uint64_t)mark->grid.first[k]), (uint64_t)mark->grid.size[k]);
-    return XXH3_64bits_withSeed(mark->grid.values, vfr_grid_point_count(&mark->grid), hash);
+    return vfr_checksum(mark->grid.values, vfr_grid_point_count(&mark->grid), hash);
 }

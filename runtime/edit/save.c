@@ -33,7 +33,7 @@ static bool replay(VfrWork *work, VfrSave *save, VfrReader *record, VfrIntake *i
     VfrCommand command;
     if (!vfr_read_command(record, &command, work->error)) return false;
     uint32_t hash = (uint32_t)vfr_read_fixed(record, HASH_BYTES), material = command.material;
-    bool is_carried = intake->report.was_carried_over;
+    
     vfr_take_in_command(intake, &command);
     intake->report.without_material += command.material == VFR_OWN_ROCK && material != VFR_OWN_ROCK;
     VfrChange change = {0};
@@ -44,13 +44,11 @@ static bool replay(VfrWork *work, VfrSave *save, VfrReader *record, VfrIntake *i
     if (is_made) vfr_make_change(ledger, &change, work->allocator);
     vfr_change_free(&change, work->allocator);
     vfr_arena_free(&work->scratch);
-    if (!done && (!is_carried ||
-                  (work->error->status != VFR_ERROR_ARGUMENT && work->error->status != VFR_ERROR_LIMIT)))
-        return false;
-    if (!is_carried)
-        return (is_made && (uint32_t)ledger->edits->hash == hash) ||
-               VFR_FAIL(work->error, VFR_ERROR_STALE,
-                        "its last edits do not do what they did when they were saved");
+    VfrStatus status = work->error->status;
+    if (!done && status != VFR_ERROR_ARGUMENT && status != VFR_ERROR_LIMIT) return false;
+    intake->report.was_carried_over |= !is_made || (uint32_t)ledger->edits->hash != hash;
+    if (intake->report.was_carried_over && !intake->may_carry_over)
+        return VFR_FAIL(work->error, VFR_ERROR_STALE, "its last edits do not do what they did when they were saved");
     intake->report.dropped_edits += !is_made;
     ((VfrEdits *)ledger->edits)->revision += !is_made; // the ledger alone has this snapshot
     return true;
@@ -91,10 +89,10 @@ bool vfr_save_load(VfrWork *work, VfrSave *save, const VfrSaveDefinition *defini
     save->state_work = work_of_state(contents.bytes ? vfr_bytes_left(&contents.state) : 0);
     bool done = !contents.bytes ||
                 vfr_read_state(work, contents.state.at, vfr_bytes_left(&contents.state), intake, ledger);
-    for (VfrReader record; done && vfr_next_record(&contents, &record);)
+    for (VfrReader record; done && ledger->edits && vfr_next_record(&contents, &record);)
         done = replay(work, save, &record, intake, ledger);
     intake->report.dropped_bytes = contents.dropped_bytes;
-    done = done && (!intake->report.was_carried_over || break_new_formations(work, ledger, &intake->report));
+    done = done && (!ledger->edits || !intake->report.was_carried_over || break_new_formations(work, ledger, &intake->report));
     vfr_free(work->allocator, contents.bytes);
     if (!done || definition->is_read_only) vfr_save_close(save);
     return done;

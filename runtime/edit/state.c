@@ -2,7 +2,6 @@
 // its owner.
 #include "runtime/edit/state.h"
 
-#include "runtime/base/hash.h"
 #include "runtime/edit/identity.h"
 
 #include <inttypes.h>
@@ -106,7 +105,7 @@ bool vfr_write_state(VfrWriter *writer, const VfrLedger *ledger, const VfrLayout
     for (int of_notes = 0; of_notes < 2; of_notes++)
         vfr_edits_search(ledger->edits, of_notes, &everywhere, write_mark, writer);
     if (!writer->has_failed)
-        vfr_write_fixed(writer, XXH3_64bits(writer->bytes.items + start, writer->bytes.count - start),
+        vfr_write_fixed(writer, vfr_checksum(writer->bytes.items + start, writer->bytes.count - start, 0),
                         CHECKSUM_BYTES);
     return !writer->has_failed;
 }
@@ -389,7 +388,7 @@ bool vfr_read_state(VfrWork *work, const void *bytes, size_t size, VfrIntake *in
         return VFR_FAIL(work->error, VFR_ERROR_FORMAT, "these bytes are not a snapshot of edits");
     size -= CHECKSUM_BYTES;
     VfrReader checksum = vfr_reader_of((const uint8_t *)bytes + size, CHECKSUM_BYTES);
-    if (vfr_read_fixed(&checksum, CHECKSUM_BYTES) != XXH3_64bits(bytes, size))
+    if (vfr_read_fixed(&checksum, CHECKSUM_BYTES) != vfr_checksum(bytes, size, 0))
         return VFR_FAIL(work->error, VFR_ERROR_FORMAT, "it is damaged or cut short");
     Loader loader = {work,
                      vfr_reader_of((const uint8_t *)bytes + MAGIC_BYTES, size - MAGIC_BYTES),

@@ -196,9 +196,9 @@ void vfr_evaluate_mark(VfrSampler *sampler, const VfrMark *mark, const VfrCall *
 // A mark counts only within its extent, so that the result at a point is the same whichever search found the
 // marks.
 static void wear_values(VfrSampler *sampler, const VfrFeature *feature, const VfrCall *call, const Run *run) {
-    float worn[4][RUN], own[4][RUN];
+    float worn[4][RUN] = {{0}}, own[4][RUN] = {{0}};
     int outputs = (int)vfr_signatures[call->evaluator].output_count;
-    for (size_t i = 0; i < run->count; i++) worn[0][i] = -FAR, worn[1][i] = worn[2][i] = worn[3][i] = 0;
+    for (size_t i = 0; i < run->count; i++) worn[0][i] = -FAR;
     for (size_t m = 0; m < sampler->marks.count; m++) {
         const VfrMark *mark = sampler->marks.items[m];
         bool wears = vfr_feature_is_air(&mark->feature) != vfr_feature_is_air(feature), is_evaluated = false;

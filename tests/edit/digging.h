@@ -2,7 +2,7 @@
 #ifndef VFR_TESTS_EDIT_DIGGING_H
 #define VFR_TESTS_EDIT_DIGGING_H
 
-#include "runtime/include/vfr_edits.h"
+
 #include "tests/query/subject.h"
 
 #define CELL 0.25

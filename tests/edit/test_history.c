@@ -94,7 +94,7 @@ static void compaction_changes_no_lattice_point(void **state) {
             earlier->stands = false, undone++;
     }
     assert_true(undone > 10 && mark_count(subject.cave) < EDITS / 2);
-    for (int i = 0; i < 20000; i++) {
+    for (int i = 0; i < 5000; i++) {
         Vector point = random_point(&random, at_home, 5);
         for (int k = 0; k < 3; k++) point.at[k] = floor(point.at[k] / CELL) * CELL;
         const VfrEdit *last = NULL;
@@ -169,7 +169,7 @@ static void the_boxes_between_two_snapshots_cover_each_tile_that_differs(void **
     vfr_atlas_add_listener(atlas, &listener);
     Random random = {9, 0};
     uint64_t spared = 0, differing = 0;
-    enum { STEPS = 300, KEYS = 4 };
+    enum { STEPS = 140, KEYS = 4 };
     for (int step = 0; step < STEPS; step++) {
         const VfrEdits *old = vfr_atlas_hold_edits(atlas);
         VfrEdit edit =

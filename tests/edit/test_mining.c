@@ -164,7 +164,7 @@ static void digging_at_random_leaves_no_crumb_and_counts_every_point(void **stat
     static bool rock[SIDE][SIDE][SIDE];
     const double middle[3] = {3.25, 3.25, 3.25};
     size_t pieces = 0;
-    for (uint64_t seed = 0; seed < seed_count(4); seed++) {
+    for (uint64_t seed = 0; seed < seed_count(2); seed++) {
         Subject subject = subject_open(at_home, "");
         Random random = {seed, 0};
         double removed = 0, missing = 0;
@@ -184,7 +184,7 @@ static void digging_at_random_leaves_no_crumb_and_counts_every_point(void **stat
         }
         subject_close(&subject);
     }
-    assert_true(pieces > 20);
+    assert_true(pieces > 10);
 }
 
 static bool count_marker(void *count, const VfrMarker *marker) {

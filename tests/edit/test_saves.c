@@ -30,7 +30,7 @@ static struct {
 
 static Bytes read_whole(const char *name) {
     FILE *file = fopen(name, "rb");
-    assert_non_null(file);
+    if (!file) abort();
     static uint8_t bytes[1 << 20];
     size_t count = fread(bytes, 1, sizeof bytes, file);
     fclose(file);

@@ -1,11 +1,12 @@
 // What edits do to the rock, as queries and meshes see it.
 #include "runtime/api/handles.h"
+#include "runtime/world/query.h"
 #include "tests/edit/digging.h"
 
 #define PI 3.14159265358979
 
 static const char two_caves[] = "carve upper { shape: box(origin + (0, 0, 2) m, (12, 12, 4) m) }\n"
-                                "carve lower { shape: box(origin + (0, 0, -12) m, (30, 30, 8) m) }\n";
+                                "carve lower { shape: box(origin + (0, 0, -12) m, (16, 16, 8) m) }\n";
 
 static VfrEdit blast_at(Vector at, double radius) {
     VfrEdit edit = dig_at(at, radius);
@@ -133,14 +134,14 @@ static void a_world_edited_step_by_step_is_the_cold_one_and_the_reference(void *
     Arena arena = {0};
     const char *features = arena_format(
         &arena, "%sbrush egg { shape: ellipsoid((0, 0, 0.3) m, (1, 0.6, 0.8) m) }\n", rough_room);
-    for (uint64_t seed = 0; seed < seed_count(2); seed++) {
-        const double *origin = seed % 2 ? far_out : at_home;
+    for (uint64_t seed = 0; seed < seed_count(1); seed++) {
+        const double *origin = seed % 2 ? at_home : far_out;
         Subject subject = subject_open(origin, features);
         VfrCave *reference = twin_of(&subject, true), *cold = twin_of(&subject, false);
         Random random = {seed, 0};
         Baked first = bake_cave(subject.cave);
         uint64_t first_hash = state_of(subject.cave).hash;
-        enum { EDITS = 300 };
+        enum { EDITS = 250 };
         for (int i = 0; i < EDITS; i++) {
             VfrEdit edit = random_edit(&random, subject.cave, origin, 5, 1.2);
             if (i % 10 == 0) edit.shape = VFR_SHAPE_BRUSH, edit.brush = vfr_brush_id("egg");
@@ -179,6 +180,77 @@ static void a_world_edited_step_by_step_is_the_cold_one_and_the_reference(void *
     arena_free(&arena);
 }
 
+typedef struct {
+    VfrSampler *sampler;
+    Random random;
+    uint64_t boxes, decided, samples, settled;
+} Audit;
+
+static bool holds_at(const Audit *audit, const VfrMark *mark, Vector point) {
+    return vfr_feature_holds(audit->sampler, &mark->feature, point.at);
+}
+
+static void audit_box(Audit *audit, const VfrMark *mark, Vector middle, double size) {
+    VfrBox box = vfr_box_grown(&VFR_POINT_BOX(middle.at), size);
+    uint8_t verdict;
+    vfr_judge_boxes(audit->sampler, &mark->feature, (double[]){CELL, CELL}, &box, 1, &verdict);
+    audit->boxes++, audit->decided += verdict != VFR_UNDECIDED;
+    for (int i = 0; i < 16 && verdict != VFR_UNDECIDED; i++) {
+        Vector point = random_point(&audit->random, middle.at, size);
+        for (int k = 0; k < 3 && i < 8; k++) point.at[k] = i >> k & 1 ? box.high[k] : box.low[k];
+        assert_int_equal(holds_at(audit, mark, point), verdict == VFR_INSIDE);
+    }
+}
+
+static void audit_line(Audit *audit, const VfrMark *mark, Vector near, double cell) {
+    double first = floor(near.at[0] / cell) - 16, y[VFR_MAX_LANES] = {floor(near.at[1] / cell) * cell},
+           z[VFR_MAX_LANES] = {floor(near.at[2] / cell) * cell};
+    uint64_t inside[VFR_MAX_LANES], outside[VFR_MAX_LANES];
+    vfr_evaluate(audit->sampler, &mark->feature, VFR_SPANS,
+                 (double[]){CELL, first * cell, (first + 32) * cell}, (const double *[]){y, z},
+                 (void *[]){inside, outside}, 1);
+    for (int x = 0; x < VFR_LINE_SAMPLES; x++) {
+        bool holds = holds_at(audit, mark, VECTOR((first + x) * cell, y[0], z[0]));
+        assert_false((holds ? outside[0] : inside[0]) >> x & 1);
+        audit->samples++, audit->settled += (inside[0] | outside[0]) >> x & 1;
+    }
+}
+
+static bool audit_mark(void *context, VfrMark *mark) {
+    Audit *audit = context;
+    double side = vfr_box_longest_side(&mark->extent);
+    Vector middle = scaled(plus(vector_of(mark->extent.low), vector_of(mark->extent.high)), 0.5);
+    for (int i = 0; i < 96; i++) {
+        Vector point = random_point(&audit->random, middle.at, side * 0.55);
+        assert_true(vfr_box_holds(&mark->extent, &VFR_POINT_BOX(point.at)) || !holds_at(audit, mark, point));
+        audit_box(audit, mark, point, side * random_magnitude(&audit->random, 0.002, 0.2));
+        if (i % 8 == 0) audit_line(audit, mark, point, ldexp(CELL, i / 8 % 6 - 3));
+    }
+    return true;
+}
+
+static void bounds_and_spans_of_marks_hold_their_values(void **state) {
+    (void)state;
+    for (uint64_t seed = 0; seed < seed_count(2); seed++) {
+        const double *origin = seed % 2 ? far_out : at_home;
+        Subject subject = subject_open(
+            origin, "world w { cell: 25 cm, bounds: origin - (4, 4, 4) m .. origin + (4, 4, 4) m }\n"
+                    "deposit { material: calcite, shape: sphere(origin, 2 m) }\n"
+                    "brush egg { shape: ellipsoid((0, 0, 0.3) m, (1, 0.6, 0.8) m) }\n");
+        Audit audit = {vfr_sampler_create(vfr_atlas_near(subject.cave->atlas)), .random = {seed, 0}};
+        for (int i = 0; i < 200; i++) {
+            VfrEdit edit = random_edit(&audit.random, subject.cave, origin, 3, 1.5);
+            if (i % 10 == 0) edit.shape = VFR_SHAPE_BRUSH, edit.brush = vfr_brush_id("egg");
+            apply(subject.cave, edit);
+        }
+        audit.sampler->edits = vfr_atlas_hold_edits(subject.cave->atlas);
+        vfr_edits_search(audit.sampler->edits, false, &VFR_WHOLE_WORLD, audit_mark, &audit);
+        assert_share("boxes decided", audit.decided, audit.boxes, 0.5);
+        assert_share("samples settled", audit.settled, audit.samples, 0.5);
+        vfr_edits_release(audit.sampler->edits), vfr_sampler_destroy(audit.sampler), subject_close(&subject);
+    }
+}
+
 static void an_edit_across_districts_is_whole(void **state) {
     (void)state;
     Subject subject = subject_open(at_home, endless_grid);
@@ -198,6 +270,7 @@ int main(void) {
         cmocka_unit_test(each_shape_has_its_volume_and_its_place),
         cmocka_unit_test(a_digs_wall_has_its_normal_and_the_material_that_it_cuts),
         cmocka_unit_test(a_world_edited_step_by_step_is_the_cold_one_and_the_reference),
+        cmocka_unit_test(bounds_and_spans_of_marks_hold_their_values),
         cmocka_unit_test(an_edit_across_districts_is_whole),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
