@@ -29,17 +29,19 @@ static bool start_stream(Job *job, VfrError *error) {
            vfr_viewer_add(view->stream, &viewer, NULL, error);
 }
 
+static VfrTile *place_of(Job *job, Tiles *tiles, VfrTileId id) {
+    while (tiles->count <= id.index) APPEND(&job->session.arena, *tiles, (VfrTile){0});
+    return &tiles->items[id.index];
+}
+
 static bool gather_tiles(Job *job, Tiles *tiles, VfrError *error) {
     VfrTransaction change;
     VfrPollResult result;
     while ((result = vfr_stream_wait(job->view.stream, &change, error)) == VFR_POLL_CHANGED) {
         for (size_t i = 0; i < change.removed_count; i++)
-            tiles->items[change.removed[i].index].triangle_count = 0;
-        for (size_t i = 0; i < change.added_count; i++) {
-            while (tiles->count <= change.added[i].id.index)
-                APPEND(&job->session.arena, *tiles, (VfrTile){0});
-            tiles->items[change.added[i].id.index] = change.added[i];
-        }
+            *place_of(job, tiles, change.removed[i]) = (VfrTile){0};
+        for (size_t i = 0; i < change.added_count; i++)
+            *place_of(job, tiles, change.added[i].id) = change.added[i];
     }
     return result == VFR_POLL_SETTLED;
 }

@@ -58,20 +58,21 @@ static size_t choose_points(const Hulls *hulls, const VfrBox *extent, double rea
                      (z >= box.low[2]) & (z <= box.high[2]);
         }
     }
-    for (int k = 0; k < 3; k++)
-        for (size_t i = 0; i < count; i++) chosen->at[k][i] = all->at[k][places[i]];
+    for (size_t i = 0; i < count; i++)
+        for (int k = 0; k < 3; k++) chosen->at[k][i] = all->at[k][places[i]];
     return chosen->count = count;
 }
 
 void vfr_find_air(VfrSampler *sampler, bool starts_as_air, double width, const VfrPoints *points,
                   bool *is_air) {
     for (size_t i = 0; i < points->count; i++) is_air[i] = starts_as_air;
+    uint8_t places[VFR_BATCH_POINTS] = {0};
     Hulls hulls;
     find_hulls(points, 0, &hulls);
     for (size_t f = 0; f < sampler->found.count; f++) {
         const VfrFeature *feature = vfr_feature(sampler, sampler->found.items[f]);
         VfrPoints chosen;
-        uint8_t places[VFR_BATCH_POINTS];
+
         float values[VFR_BATCH_POINTS];
         if (!choose_points(&hulls, vfr_extent(sampler, sampler->found.items[f]), 0, &chosen, places))
             continue;
@@ -84,13 +85,14 @@ void vfr_find_air(VfrSampler *sampler, bool starts_as_air, double width, const V
 void vfr_find_clearances(VfrSampler *sampler, bool starts_as_air, double reach, const VfrPoints *points,
                          float *clearances) {
     for (size_t i = 0; i < points->count; i++) clearances[i] = (float)(starts_as_air ? reach : -reach);
+    uint8_t places[VFR_BATCH_POINTS] = {0};
     Hulls hulls;
     find_hulls(points, reach / 4, &hulls);
     for (size_t f = 0; f < sampler->found.count; f++) {
         const VfrFeature *feature = vfr_feature(sampler, sampler->found.items[f]);
         VfrPoints chosen;
         VfrSlopes slopes;
-        uint8_t places[VFR_BATCH_POINTS];
+
         if (!choose_points(&hulls, vfr_extent(sampler, sampler->found.items[f]), reach / 4, &chosen, places))
             continue;
         vfr_find_slopes(sampler, feature, 0, &chosen, &slopes);

@@ -31,7 +31,7 @@ static bool request_seams_of(VfrPlanner *planner, VfrNode *leaf, const VfrNode *
     job->seams = seams;
     job->own.tile = vfr_hold_tile(leaf->made);
     for (int face = 0; face < VFR_FACES; face++) {
-        if (!(seams >> face & 1)) continue;
+        if (!coarser[face] || !(seams >> face & 1)) continue;
         job->coarser[face] = vfr_source_of(coarser[face]);
         vfr_hold_tile(job->coarser[face].tile);
     }

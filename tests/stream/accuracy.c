@@ -14,7 +14,7 @@ static int compare_readings(const void *left, const void *right) {
 }
 
 double percentile(Readings *readings, double percent) {
-    assert_true(readings->count > 0);
+    if (!readings->count) return NAN;
     qsort(readings->items, readings->count, sizeof(double), compare_readings);
     return readings->items[(size_t)((double)(readings->count - 1) * percent / 100 + 0.5)];
 }

@@ -9,7 +9,7 @@
 
 typedef LIST(double) Readings;
 
-// Sorts them.
+// Sorts them. NaN if there are none.
 double percentile(Readings *readings, double percent);
 
 typedef struct {
