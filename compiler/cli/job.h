@@ -57,6 +57,7 @@ bool job_spares_inputs(Job *job, const char *output);
 // save.c: these need the back end. The second gives the world the edits of --save.
 bool job_open_cave(Job *job, bool writes);
 bool job_apply_save(Job *job);
+bool job_refuse_save(Job *job, const VfrError *error); // as job_fail, for vfr_save_open
 
 bool emit_object(Job *job); // object.c
 

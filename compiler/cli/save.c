@@ -25,6 +25,14 @@ static void report_save(Job *job, const VfrSaveReport *report) {
         ->is_warning = true;
 }
 
+bool job_refuse_save(Job *job, const VfrError *error) {
+    diagnose(&job->session.diagnostics, E_SAVE, (Span){0}, "%s%s", error->message,
+             error->status == VFR_ERROR_STALE
+                 ? "; give what it was made with, or --carry-over to take it into this cave"
+                 : "");
+    return false;
+}
+
 bool job_open_cave(Job *job, bool writes) {
     if (job->cave) return true;
     VfrWorldDefinition world = job_world_definition(job);
@@ -35,11 +43,7 @@ bool job_open_cave(Job *job, bool writes) {
     VfrSaveReport report = {.size = sizeof report};
     if (!save.path) return true;
     if (vfr_save_open(job->cave, &save, &report, &error)) return report_save(job, &report), true;
-    diagnose(&job->session.diagnostics, E_SAVE, (Span){0}, "%s%s", error.message,
-             error.status == VFR_ERROR_STALE
-                 ? "; give what it was made with, or --carry-over to take it into this cave"
-                 : "");
-    return false;
+    return job_refuse_save(job, &error);
 }
 
 bool job_apply_save(Job *job) {

@@ -104,6 +104,8 @@ bool run_view(Job *job) {
     bool done = view(&request, &error);
     if (compilations.has_job) job_release(&compilations.job);
     if (done || error.status == VFR_OK) return done;
+    if (error.status == VFR_ERROR_STALE || error.status == VFR_ERROR_FORMAT)
+        return job_refuse_save(job, &error);
     if (error.status != NO_SUCH_VIEW) return job_fail(job, &error);
     diagnose(&job->session.diagnostics, E_VIEW, (Span){0}, "%s", error.message);
     return false;

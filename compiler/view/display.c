@@ -45,15 +45,9 @@ static Frame choose_frame(const Visit *visit, bool is_moving) {
     return (Frame){(int)ceil(width * share), (int)ceil(height * share), 1, 0};
 }
 
-static bool draw_cave(Visit *visit, const Camera *camera, bool is_moving, VfrError *error) {
-    Frame frame = choose_frame(visit, is_moving);
-    if (is_moving) frame.memory = exp((visit->drawn_at - window_clock()) / ADAPTATION);
-    visit->drawn_at = window_clock();
-    if (!visit->scenery.is_stale && !visit->scenery.tiles.count) {
-        glBindFramebuffer(GL_FRAMEBUFFER, 0);
-        glClear(GL_COLOR_BUFFER_BIT);
-        return true;
-    }
+static bool draw_cave(Visit *visit, const Camera *camera, Frame frame, bool is_moving, VfrError *error) {
+    double now = window_clock();
+    if (is_moving) frame.memory = exp((visit->drawn.at - now) / ADAPTATION);
     surroundings_update(&visit->surroundings, visit->world->collider, camera, visit->landmarks.has_sky,
                         frame.memory);
     bool is_rich = visit->has_gpu || !is_moving;
@@ -62,9 +56,32 @@ static bool draw_cave(Visit *visit, const Camera *camera, bool is_moving, VfrErr
     double level = scenery_nearest_level(&visit->scenery, camera->eye, MIRROR_REACH);
     if (is_rich && !isnan(level)) reflections.shots[reflections.count++] = shot_reflected(&shot, level);
     if (!renderer_draw(visit->scenery.renderer, &shot, &reflections, frame, error)) return false;
+    visit->drawn.frame = frame, visit->drawn.camera = *camera, visit->drawn.was_moving = is_moving;
+    visit->drawn.at = now, visit->drawn.seconds = window_clock() - now;
+    visit->scenery.has_changed = false;
+    return true;
+}
+
+// A change of text alone needs no new picture, which without a GPU can take a second.
+static bool is_picture_current(const Visit *visit, const Camera *camera, Frame frame) {
+    return !visit->scenery.has_changed && !visit->drawn.was_moving &&
+           frame.width == visit->drawn.frame.width && frame.height == visit->drawn.frame.height &&
+           length(minus(camera->eye, visit->drawn.camera.eye)) == 0 &&
+           length(minus(camera->forward, visit->drawn.camera.forward)) == 0;
+}
+
+static bool show_cave(Visit *visit, const Camera *camera, bool is_moving, VfrError *error) {
+    Frame frame = choose_frame(visit, is_moving);
+    bool is_empty = !visit->scenery.piece_count;
+    if (!is_empty && !is_picture_current(visit, camera, frame) &&
+        !draw_cave(visit, camera, frame, is_moving, error))
+        return false;
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, 0);
-    glBlitFramebuffer(0, 0, frame.width, frame.height, 0, 0, visit->input.width, visit->input.height,
-                      GL_COLOR_BUFFER_BIT, GL_LINEAR);
+    if (is_empty)
+        glClear(GL_COLOR_BUFFER_BIT);
+    else
+        glBlitFramebuffer(0, 0, frame.width, frame.height, 0, 0, visit->input.width, visit->input.height,
+                          GL_COLOR_BUFFER_BIT, GL_LINEAR);
     return true;
 }
 
@@ -81,9 +98,8 @@ static void write_counters(Visit *visit) {
              "%" PRIu64 " triangles in %" PRIu64 " tiles, %.0f MB\n"
              "%" PRIu64 " tiles made, %" PRIu64 " queued, coarsening %.2f",
              visit->body.walks ? "Walking" : "Flying", eye.x, eye.y, eye.z, place,
-             vfr_cave_info(world->cave).seed, 1000 * visit->drawing_seconds, counters.triangles,
-             counters.tiles, (double)counters.mesh_bytes / 1e6, counters.tiles_made, counters.queued,
-             counters.coarsening);
+             vfr_cave_info(world->cave).seed, 1000 * visit->drawn.seconds, counters.triangles, counters.tiles,
+             (double)counters.mesh_bytes / 1e6, counters.tiles_made, counters.queued, counters.coarsening);
     overlay_panel(&visit->overlay, text, WHITE, true);
 }
 
@@ -104,7 +120,7 @@ static void write_levels(Visit *visit) {
 bool display_frame(Visit *visit, bool is_moving, VfrError *error) {
     Overlay *overlay = &visit->overlay;
     Camera camera = visit_camera(visit);
-    if (!draw_cave(visit, &camera, is_moving, error)) return false;
+    if (!show_cave(visit, &camera, is_moving, error)) return false;
     overlay_begin(overlay, visit->input.width, visit->input.height);
     for (size_t i = 0; visit->shows_routes && i < visit->landmarks.routes.count; i++)
         overlay_route(overlay, &camera, &visit->landmarks.routes.items[i]);
@@ -115,7 +131,6 @@ bool display_frame(Visit *visit, bool is_moving, VfrError *error) {
     overlay_panel(overlay, visit->notice, WHITE, false);
     overlay_end(overlay);
     window_show(visit->window);
-    visit->drawing_seconds = window_clock() - visit->drawn_at;
     visit->needs_drawing = false;
     return true;
 }

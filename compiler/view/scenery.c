@@ -66,17 +66,18 @@ void scenery_change_stream(Scenery *scenery, const VfrMaterial *materials) {
 
 bool scenery_apply(Scenery *scenery, const VfrTransaction *change, VfrError *error) {
     if (scenery->is_stale) renderer_keep(scenery->renderer, 0);
-    scenery->is_stale = false;
+    scenery->is_stale = false, scenery->has_changed = true;
     for (size_t i = 0; i < change->removed_count; i++) remove_tile(scenery, change->removed[i]);
     for (size_t i = 0; i < change->added_count; i++)
         if (!add_tile(scenery, &change->added[i], error)) return false;
+    scenery->piece_count = scenery->tiles.count;
     return true;
 }
 
 bool scenery_suit(Scenery *scenery, Vector eye, bool shows_levels, VfrError *error) {
     if (shows_levels == scenery->shows_levels && length(minus(eye, scenery->origin)) < ORIGIN_REACH)
         return true;
-    scenery->origin = eye, scenery->shows_levels = shows_levels;
+    scenery->origin = eye, scenery->shows_levels = shows_levels, scenery->has_changed = true;
     if (!scenery->is_stale) renderer_keep(scenery->renderer, 0);
     for (size_t i = 0; i < scenery->tiles.count; i++)
         if (!upload(scenery, &scenery->tiles.items[i], error)) return false;

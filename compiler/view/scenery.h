@@ -9,10 +9,12 @@ typedef struct {
     Renderer *renderer;
     VFR_ARRAY(VfrTile) tiles; // in the order of the renderer's pieces
     VFR_ARRAY(size_t) pieces; // by a tile's index
+    size_t piece_count;       // that the renderer has
     const VfrMaterial *materials;
     Vector origin;
     bool shows_levels;
-    bool is_stale; // the pieces are an earlier stream's, and stay until this one has something to show
+    bool has_changed; // since it was last drawn
+    bool is_stale;    // the pieces are an earlier stream's, and stay until this one has something to show
 } Scenery;
 
 void scenery_change_stream(Scenery *scenery, const VfrMaterial *materials);

@@ -35,7 +35,12 @@ typedef struct {
     Surroundings surroundings;
     bool has_gpu, needs_drawing;
     bool shows_help, shows_routes, shows_levels, shows_counters;
-    double drawn_at, drawing_seconds;
+    struct {
+        Frame frame;
+        Camera camera;
+        double at, seconds;
+        bool was_moving;
+    } drawn; // the renderer's last picture
     char notice[PATH_MAX + 400], fault[MOST_FAULT_BYTES];
 } Visit;
 

@@ -135,7 +135,23 @@ def test_digs_outlast_reloads_seeds_and_closing(warm_vfrc, open_window):
         window.do("key u")
         window.hear("Undid")
         assert dig(window) == pytest.approx(12, abs=0.4)
+    refused = warm_vfrc.run(
+        "view", "hall.cave", "--save", "hall.cave.2.save", status=1, env={"DISPLAY": window.display}
+    )
+    assert "--carry-over" in refused.stderr
     assert taken.read_text() == "someone's file"
+
+
+def test_a_reload_that_would_drop_an_edit_is_refused(warm_vfrc, open_window):
+    recipe = warm_vfrc.write("hall.cave", HALL)
+    warm_vfrc.run("edit", recipe, "--save", "dug", stdin='{"op": "dig", "at": [6, 0, 2], "radius": 8}\n')
+    saved = (warm_vfrc.folder / "dug").read_bytes()
+    with open_window("hall.cave", *FACING_EAST, "--save", "dug") as window:
+        window.hear(SHOWN)
+        recipe.write_text(HALL.replace("50 cm", "5 cm"))  # at which that dig is too large
+        window.hear("1 of the edits in `dug`")
+        window.see(shows_error)
+    assert (warm_vfrc.folder / "dug").read_bytes() == saved
 
 
 def test_a_saved_recipe_is_shown_and_a_broken_one_leaves_the_last(warm_vfrc, open_window):

@@ -58,7 +58,7 @@ class Window:
         return eye, (look - eye) / np.linalg.norm(look - eye)
 
     def wait_for_frames(self) -> None:
-        """An answer comes only once the frame before it is drawn, and itself changes only the text."""
+        """An answer comes only once the frame before it is drawn, and its own frame redraws only the text."""
         self.camera()
         self.camera()
 
