@@ -33,7 +33,7 @@ typedef struct {
 static const Field fields[] = {
     {"op", CHOICE, 0, ANY, ANY, true},
     {"shape", CHOICE, 0, SHAPED, ANY, false},
-    {"at", TRIPLE, AT(at), SHAPED, ANY, true},
+    {"at", TRIPLE, AT(at), SHAPED | 1 << VFR_SET_LEVEL, ANY, true},
     {"radius", NUMBER, AT(radius), SHAPED, SPHERE | CAPSULE | BLAST, true},
     {"to", TRIPLE, AT(to), SHAPED, CAPSULE, true},
     {"size", TRIPLE, AT(sides), SHAPED, BOX, true},
@@ -50,7 +50,7 @@ static const Field fields[] = {
     {"refuse_clipping", FLAG, AT(refuses_clipping), ANY, ANY, false},
 };
 
-static const char *const operations[] = {"dig", "fill", "undo", "redo", NULL};
+static const char *const operations[] = {"dig", "fill", "undo", "redo", "level", NULL};
 static const char *const shapes[] = {"sphere", "capsule", "box", "blast", "brush", NULL};
 
 static bool refuse(const InputLine *line, const char *field, const char *format, ...) PRINTF_LIKE(3);
@@ -93,7 +93,8 @@ static bool read_kind(const InputLine *line, const cJSON *object, VfrEdit *edit)
                 : given(object, "to")    ? VFR_SHAPE_CAPSULE
                                          : VFR_SHAPE_SPHERE;
     if (operation < 0)
-        return refuse(line, "op", "an edit needs an `op` of \"dig\", \"fill\", \"undo\" or \"redo\"");
+        return refuse(line, "op",
+                      "an edit needs an `op` of \"dig\", \"fill\", \"undo\", \"redo\" or \"level\"");
     if (shape < 0)
         return refuse(line, "shape", "`shape` is \"sphere\", \"capsule\", \"box\", \"blast\" or \"brush\"");
     edit->operation = (VfrOperation)operation, edit->shape = (VfrEditShape)shape;

@@ -46,9 +46,15 @@ static bool gather_tiles(Job *job, Tiles *tiles, VfrError *error) {
     return result == VFR_POLL_SETTLED;
 }
 
-// By level, and then in Morton order, so that a file's bytes do not depend on the order of making.
+// Rock before water, by level, and then in Morton order, so that a file's bytes do not depend on the order of
+// making.
 static int compare_meshes(const void *left, const void *right) {
     const VfrTileKey *a = &((const VfrTileMesh *)left)->key, *b = &((const VfrTileMesh *)right)->key;
+    bool is_water = ((const VfrTileMesh *)left)->pool, other_is_water = ((const VfrTileMesh *)right)->pool;
+    if (is_water != other_is_water) return is_water - other_is_water;
+    if (is_water && !memcmp(a, b, sizeof *a))
+        return memcmp(((const VfrTileMesh *)left)->vertices, ((const VfrTileMesh *)right)->vertices,
+                      sizeof(VfrVertex));
     if (a->level != b->level) return a->level < b->level ? -1 : 1;
     int axis = vfr_morton_axis((const uint32_t *)a->position, (const uint32_t *)b->position);
     return (a->position[axis] > b->position[axis]) - (a->position[axis] < b->position[axis]);
@@ -63,11 +69,17 @@ static void keep_tile(Job *job, const VfrTile *tile) {
                         tile->indices,
                         tile->vertex_count,
                         tile->triangle_count,
-                        .lattice_triangle_count = tile->lattice_triangle_count};
+                        .lattice_triangle_count = tile->lattice_triangle_count,
+                        .pool = tile->layer == VFR_LAYER_WATER ? "" : NULL};
     APPEND(&job->session.arena, view->meshes, mesh);
     vfr_count_mesh(&view->report, &mesh, tile->hash);
     vfr_box_include(&view->box, &tile->bounds);
     if (!precision_floats_suffice(&tile->bounds, tile->cell)) view->cell = fmin(view->cell, tile->cell);
+}
+
+static bool is_selected(const VfrTile *tile, double cell, const VfrSelection *selection) {
+    if (tile->layer == VFR_LAYER_WATER) return vfr_is_water_selected(tile->key, &tile->bounds, selection);
+    return selection->part != VFR_PART_WATER && vfr_is_selected(tile->key, cell, selection);
 }
 
 bool job_make_view(Job *job) {
@@ -79,8 +91,7 @@ bool job_make_view(Job *job) {
     double cell = view->cell = vfr_atlas_home(view->atlas)->layout.cell;
     view->box = VFR_EMPTY_BOX;
     for (const VfrTile *tile = tiles.items; tile < tiles.items + tiles.count; tile++)
-        if (tile->triangle_count && vfr_is_selected(tile->key, cell, &job->options.selection))
-            keep_tile(job, tile);
+        if (tile->triangle_count && is_selected(tile, cell, &job->options.selection)) keep_tile(job, tile);
     if (view->meshes.count)
         qsort(view->meshes.items, view->meshes.count, sizeof(VfrTileMesh), compare_meshes);
     view->counters.size = sizeof view->counters;

@@ -13,6 +13,7 @@ static size_t meshes, bytes_uploaded;
 static void create_mesh(const VfrTile *tile) {
     // Copy tile->vertices and tile->surfaces to the page's buffers at tile->first_vertex, and tile->indices
     // at tile->first_index. Or, if tile->layer is VFR_LAYER_COLLISION, hand the triangles to the physics.
+    // VFR_LAYER_WATER is drawn too, after the rock.
     bytes_uploaded += tile->vertex_count * (sizeof(VfrVertex) + sizeof(VfrSurface)) +
                       tile->triangle_count * sizeof(uint32_t[3]);
     meshes++;

@@ -169,9 +169,10 @@ static bool include_pools(VfrPlan *plan, const VfrWorld *world, const VfrSelecti
     VfrBox tiles = plan->box;
     for (uint32_t i = 0; plan->waters && plan->part != VFR_PART_COLLISION && i < plan->waters->count; i++) {
         const VfrWater *water = &plan->waters->pools[i];
-        if (!vfr_boxes_touch(&tiles, &water->zone)) continue;
+        if (vfr_box_is_empty(&water->zone) || !vfr_boxes_touch(&tiles, &water->zone)) continue;
         vfr_box_include(&plan->box, &water->zone);
-        if (vfr_is_water_selected(water->flood.key, &water->flood.box, selection) &&
+        if (!vfr_box_is_empty(&water->flood.box) &&
+            vfr_is_water_selected(water->flood.key, &water->flood.box, selection) &&
             !VFR_PUSH(&world->allocator, plan->pools, i))
             return false;
     }

@@ -99,6 +99,9 @@ bool vfr_command_from_edit(const VfrEdit *edit, VfrCommand *command, VfrError *e
     switch (edit->operation) {
     case VFR_DIG: memcpy(&command->spared, edit->spared_materials, sizeof command->spared); break;
     case VFR_FILL: command->material = edit->material; break;
+    case VFR_SET_LEVEL:
+        command->form = (VfrForm){.shape = VFR_SHAPE_SPHERE, .radius = LEAST_QUANTA};
+        return take_point(edit->at, "at", command->form.at, error);
     case VFR_UNDO:
     case VFR_REDO: command->target = edit->target; return true;
     default: return VFR_FAIL(error, VFR_ERROR_ARGUMENT, "there is no operation %d", (int)edit->operation);
@@ -181,7 +184,7 @@ bool vfr_read_command(VfrReader *reader, VfrCommand *command, VfrError *error) {
     if (reader->has_failed || checksum != (uint32_t)vfr_checksum(bytes, size, 0))
         return VFR_FAIL(error, VFR_ERROR_FORMAT, "the edit's bytes are damaged or cut short");
     VfrReader body = vfr_reader_of(bytes, size);
-    *command = (VfrCommand){.operation = (VfrOperation)vfr_read_number(&body, VFR_REDO)};
+    *command = (VfrCommand){.operation = (VfrOperation)vfr_read_number(&body, VFR_SET_LEVEL)};
     command->id = vfr_read_number(&body, VFR_FIRST_PICKED_ID - 1);
     uint64_t revision = vfr_read_number(&body, VFR_MOST_REVISION + 1);
     command->has_revision = revision > 0, command->revision = revision - command->has_revision;

@@ -32,7 +32,7 @@ typedef struct {
 } VfrCommand;
 
 static inline bool vfr_leaves_marks(const VfrCommand *command) {
-    return command->operation == VFR_DIG || command->operation == VFR_FILL;
+    return command->operation != VFR_UNDO && command->operation != VFR_REDO;
 }
 
 bool vfr_command_from_edit(const VfrEdit *edit, VfrCommand *command, VfrError *error);

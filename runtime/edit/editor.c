@@ -5,6 +5,7 @@
 #include "runtime/base/thread.h"
 #include "runtime/edit/identity.h"
 #include "runtime/edit/save.h"
+#include "runtime/water/refill.h"
 
 typedef struct {
     VfrCommand command;
@@ -64,6 +65,14 @@ static bool is_pending(const Provisional *provisional, const VfrLedger *ledger, 
     return provisional->command.id != ended_id && !vfr_id_set_has(&ledger->ids, provisional->command.id);
 }
 
+// A snapshot with no pools yet has never been shown, so no other thread can see it.
+static bool refill(VfrWork *work, const VfrEdits *next) {
+    const VfrEdits *shown = vfr_atlas_hold_edits(work->atlas);
+    bool done = vfr_refill((VfrEdits *)next, shown, vfr_atlas_near(work->atlas));
+    vfr_edits_release(shown);
+    return done || VFR_FAIL_MEMORY(work->error);
+}
+
 // Applies the provisional edits that are still pending on top of a snapshot, and gives a hold on the result.
 static const VfrEdits *add_provisional(VfrEditor *editor, VfrWork *work, const VfrEdits *confirmed,
                                        const VfrLedger *ledger, uint64_t ended_id) {
@@ -77,6 +86,7 @@ static const VfrEdits *add_provisional(VfrEditor *editor, VfrWork *work, const V
         shown = done ? vfr_edits_hold(change.effect.draft) : NULL;
         vfr_change_free(&change, work->allocator);
     }
+    if (shown && !refill(work, shown)) return vfr_edits_release(shown), NULL;
     return shown;
 }
 
@@ -121,6 +131,7 @@ static bool prepare_provisional(VfrEditor *editor, VfrWork *work, const VfrComma
 
 static bool make_provisional(VfrEditor *editor, VfrWork *work, const VfrChange *change) {
     Provisional provisional = {change->command, next_provisional_order(editor)};
+    if (!refill(work, change->effect.draft)) return false;
     if (!VFR_PUSH(work->allocator, editor->provisional, provisional)) return VFR_FAIL_MEMORY(work->error);
     editor->provisional_serial++;
     vfr_atlas_set_edits(editor->atlas, change->effect.draft);

@@ -112,6 +112,7 @@ static bool choose_material(VfrWork *work, const VfrCommand *command, uint8_t *m
 }
 
 bool vfr_find_effect(VfrWork *work, const VfrEdits *before, const VfrCommand *command, VfrEffect *effect) {
+    if (command->operation == VFR_SET_LEVEL) return vfr_set_level(work, command, effect);
     bool is_dig = command->operation == VFR_DIG;
     uint8_t material;
     Stroke stroke = {work, before, .effect = effect};

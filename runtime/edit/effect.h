@@ -31,6 +31,9 @@ void vfr_effect_free(VfrEffect *effect, const VfrAllocator *allocator);
 // same.
 bool vfr_leave_mark(VfrWork *work, VfrEffect *effect, VfrMark *mark, uint64_t changes);
 
+// level.c: the whole effect of VFR_SET_LEVEL.
+bool vfr_set_level(VfrWork *work, const VfrCommand *command, VfrEffect *effect);
+
 // debris.c: removes the pieces that a dig has cut loose. `rock` is what it has left nearby, and may go on
 // past `rim` and its block.
 bool vfr_drop_pieces(VfrWork *work, VfrEffect *effect, const VfrMaterialSet *spared, const VfrVolume *rock,

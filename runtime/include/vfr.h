@@ -206,8 +206,9 @@ typedef struct {
 } VfrPage;
 
 typedef enum {
-    VFR_LAYER_VIEW,     // what is drawn, at many levels of detail
-    VFR_LAYER_COLLISION // the lattice at the cave's cell, with no thin formations
+    VFR_LAYER_VIEW,      // what is drawn, at many levels of detail
+    VFR_LAYER_COLLISION, // the lattice at the cave's cell, with no thin formations
+    VFR_LAYER_WATER      // one whole pool, whose edge is vertices of the view; it reaches far out of its tile
 } VfrLayer;
 
 // One mesh. A vertex lies at (32 * key.position + position) * cell, which neighbours agree on to the bit.
@@ -447,6 +448,7 @@ VFR_API bool vfr_find_contacts(VfrCollider *collider, const VfrCapsule *bodies, 
 //   arm                a passage or shaft where it ends at a place; `facing` is away from the place
 //   shaft, entrance    the top of a shaft; where a cave meets the open air
 //   sky                the ground, where the world has open air above; `size` is what is worth seeing
+//   pool               the middle of a designed pool's surface; `size` is its extent and its depth
 //   survey             a survey's station; `tag` is its name, and `size` that of the passage there
 //   marker             a point that the recipe asked for; `facing` is the surface's normal
 typedef struct {

@@ -31,7 +31,8 @@ enum {
     VFR_MATERIAL_SLOTS = 256
 };
 
-typedef enum { VFR_DIG, VFR_FILL, VFR_UNDO, VFR_REDO } VfrOperation;
+// VFR_SET_LEVEL takes only `at`: a spot that a pool of the recipe covers on the map, and its new level.
+typedef enum { VFR_DIG, VFR_FILL, VFR_UNDO, VFR_REDO, VFR_SET_LEVEL } VfrOperation;
 
 typedef enum {
     VFR_SHAPE_SPHERE,  // at, radius

@@ -14,6 +14,8 @@ typedef struct VfrEdits {
     VfrAllocator allocator;
     atomic_uint holds;
     struct VfrEditNode *roots[2]; // of air and rock, and of notes
+    struct VfrWaters *waters;     // the pools as these edits leave them; NULL if they are the world's own
+    void (*destroy_waters)(struct VfrWaters *waters, const VfrAllocator *allocator);
 } VfrEdits;
 
 const VfrEdits *vfr_edits_hold(const VfrEdits *edits);

@@ -14,7 +14,8 @@
 typedef enum {
     VFR_MARK_FORM,
     VFR_MARK_GRID,
-    VFR_MARK_GONE, // the thin formation or the marker with this id
+    VFR_MARK_GONE,  // the thin formation or the marker with this id
+    VFR_MARK_LEVEL, // the pool with this id is to stand at the height of the note
     VFR_MARK_KINDS
 } VfrMarkKind;
 

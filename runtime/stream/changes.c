@@ -19,6 +19,7 @@ void vfr_changes_end(VfrChanges *changes) {
 
 // A tile that is made again often comes out the same, and the host need not hear of that.
 static bool look_alike(const VfrStoredTile *a, const VfrStoredTile *b) {
+    a = vfr_as_drawn(a), b = vfr_as_drawn(b);
     return a == b || (a && b && a->hash == b->hash &&
                       !memcmp(a->patch.mesh.surfaces, b->patch.mesh.surfaces,
                               a->patch.mesh.vertex_count * sizeof(VfrSurface)));
@@ -27,7 +28,8 @@ static bool look_alike(const VfrStoredTile *a, const VfrStoredTile *b) {
 bool vfr_changes_show(VfrChanges *changes, VfrNode *node, VfrStoredTile *tile, VfrLayer layer) {
     if (tile && !tile->patch.mesh.triangle_count) tile = NULL;
     if (look_alike(tile, node->shown)) {
-        if (tile == node->shown || tile->seams != node->shown->seams) return true;
+        if (tile == node->shown || tile->shore || node->shown->shore || tile->seams != node->shown->seams)
+            return true;
         vfr_drop_tile(changes->pages, node->made);
         node->made = vfr_hold_tile(node->shown);
         return true;
@@ -39,10 +41,8 @@ bool vfr_changes_show(VfrChanges *changes, VfrNode *node, VfrStoredTile *tile, V
 
 // `sign` is 1, or all ones to take the tile off.
 static void count_tile(VfrCounters *totals, const VfrStoredTile *tile, VfrLayer layer, uint64_t sign) {
-    if (layer == VFR_LAYER_COLLISION) {
-        totals->collision_tiles += sign;
-        return;
-    }
+    totals->collision_tiles += layer == VFR_LAYER_COLLISION ? sign : 0;
+    if (layer != VFR_LAYER_VIEW) return;
     totals->tiles += sign;
     totals->triangles += sign * tile->patch.mesh.triangle_count;
     totals->vertices += sign * tile->patch.mesh.vertex_count;
@@ -50,7 +50,7 @@ static void count_tile(VfrCounters *totals, const VfrStoredTile *tile, VfrLayer 
 }
 
 static VfrTile show(VfrChanges *changes, const VfrSwap *swap) {
-    const VfrStoredTile *tile = swap->node->shown = vfr_hold_tile(swap->tile);
+    const VfrStoredTile *tile = vfr_as_drawn(swap->node->shown = vfr_hold_tile(swap->tile));
     const VfrTileMesh *mesh = &tile->patch.mesh;
     VfrTileId id = changes->free_ids.count ? changes->free_ids.items[--changes->free_ids.count]
                                            : (VfrTileId){changes->id_count++, 0};
@@ -94,7 +94,7 @@ bool vfr_changes_commit(VfrChanges *changes) {
         VfrNode *node = swaps[i].node;
 
         if (!node->shown) continue;
-        count_tile(&changes->totals, node->shown, swaps[i].layer, UINT64_MAX);
+        count_tile(&changes->totals, vfr_as_drawn(node->shown), swaps[i].layer, UINT64_MAX);
         changes->free_ids.items[changes->free_ids.count++] = removed[next] = node->id;
         change->released[next++] = node->shown;
         node->shown = NULL;

@@ -1,6 +1,7 @@
 #include "runtime/stream/jobs.h"
 
 #include "runtime/detail/error.h"
+#include "runtime/water/sheet.h"
 
 VfrPatch vfr_source_patch(const VfrSource *source, double cell) {
     if (source->tile) return source->tile->patch;
@@ -40,13 +41,14 @@ VfrBench *vfr_bench_create(const VfrWorld *home) {
 void vfr_bench_destroy(VfrBench *bench, const VfrAllocator *allocator) {
     vfr_mesher_destroy(bench->mesher);
     vfr_tile_buffer_free(&bench->buffer, allocator);
+    vfr_conformer_free(&bench->conformer, allocator);
     vfr_sewing_free(&bench->sewing, allocator);
     vfr_free(allocator, bench);
 }
 
 size_t vfr_bench_size(const VfrBench *bench) {
     return vfr_mesher_size(bench->mesher) + vfr_tile_buffer_size(&bench->buffer) +
-           vfr_tile_buffer_size(&bench->sewing.buffer);
+           vfr_tile_buffer_size(&bench->sewing.buffer) + vfr_conformer_size(&bench->conformer);
 }
 
 static bool sew(VfrJob *job, const VfrWorld *world, VfrBench *bench, VfrPages *pages, VfrError *error) {
@@ -90,15 +92,64 @@ static bool mesh(VfrJob *job, VfrBench *bench, VfrPages *pages, VfrError *error)
                                           (job->error > job->tolerance || finish(job, bench, pages, error)));
 }
 
+static bool add_shore(VfrJob *job, VfrBench *bench, VfrPages *pages) {
+    const VfrSampler *sampler = vfr_mesher_sampler(bench->mesher);
+    const VfrWaters *waters = vfr_waters_of(sampler);
+    const VfrTileBuffer *result = &bench->conformer.result;
+    VfrStoredTile *tile = job->result;
+    double cell = sampler->world->layout.cell;
+    size_t count = 0;
+    for (size_t i = 0; tile && waters && i < waters->count; i++)
+        count += vfr_tile_touches_water(&waters->pools[i], job->own.key, cell);
+    if (!count || !tile->patch.mesh.lattice_triangle_count) return true;
+    VfrShoreTile *shore = tile->shore =
+        vfr_allocate(&pages->allocator, 1, sizeof *shore + count * sizeof *shore->pools);
+    if (!shore || !vfr_conform(&bench->conformer, bench->mesher, &tile->patch.mesh)) return false;
+    for (const VfrWater *water = waters->pools; water < waters->pools + waters->count; water++)
+        if (vfr_tile_touches_water(water, job->own.key, cell))
+            shore->pools[shore->pool_count].id = water->plan->id,
+            shore->pools[shore->pool_count++].hash = water->flood.hash;
+    return (shore->tile = vfr_store_tile(pages, &(VfrPatch){.mesh = result->mesh}, result->hash, 0)) != NULL;
+}
+
+static bool fill_sheet(VfrJob *job, VfrBench *bench, VfrPages *pages) {
+    VfrSampler *sampler = vfr_mesher_sampler(bench->mesher);
+    const VfrWater *water = vfr_waters_of(sampler)->pools;
+    VfrTileBuffer *buffer = &bench->buffer;
+    VfrShore shore = {0};
+    while (water->plan->id != job->sheet->pool) water++;
+    bool done = job->is_meshed = true;
+    for (size_t i = 0; done && i < job->sheet->tiles.count; i++)
+        done = vfr_gather_shore(&shore, water, job->sheet->tiles.items[i], &pages->allocator);
+    done = done && vfr_mesh_water(sampler, water, &shore, buffer);
+    vfr_free(&pages->allocator, shore.items);
+    buffer->mesh.pool = NULL; // the name may not outlive its district
+    return done &&
+           (!buffer->mesh.triangle_count ||
+            (job->result = vfr_store_tile(pages, &(VfrPatch){.mesh = buffer->mesh}, buffer->hash, 0)));
+}
+
+bool vfr_needs_district(const VfrJob *job) {
+    bool has_shore = job->own.tile && job->own.tile->shore;
+    for (int face = 0; face < VFR_FACES; face++)
+        has_shore |= job->coarser[face].tile && job->coarser[face].tile->shore;
+    return job->kind != VFR_JOB_SEW || has_shore;
+}
+
 bool vfr_run_job(VfrJob *job, const VfrWorld *world, VfrBench *bench, VfrPages *pages, VfrError *error) {
-    if (job->kind == VFR_JOB_SEW) return sew(job, world, bench, pages, error);
     VfrSampler *sampler = vfr_mesher_sampler(bench->mesher);
     const VfrWorld *home = sampler->world;
     sampler->world = world;
     sampler->edits = job->edits;
     sampler->is_hidden = job->is_hidden;
     job->sight = job->own.key.level >= VFR_FIRST_DISTANT_LEVEL ? (float)world->layout.sight : 0;
-    bool done = mesh(job, bench, pages, error);
+    bool done = job->kind == VFR_JOB_WATER || (job->kind == VFR_JOB_SEW ? sew(job, world, bench, pages, error)
+                                                                        : mesh(job, bench, pages, error));
+    sampler->world = job->near ? job->near : world;
+    sampler->is_hidden = NULL;
+    if (done && job->kind != VFR_JOB_COLLISION && (job->near || vfr_needs_district(job)))
+        done = (job->kind == VFR_JOB_WATER ? fill_sheet(job, bench, pages) : add_shore(job, bench, pages)) ||
+               VFR_FAIL_MEMORY(error);
     sampler->world = home;
     sampler->edits = NULL;
     return done;

@@ -3,7 +3,8 @@
 #ifndef VFR_STREAM_JOBS_H
 #define VFR_STREAM_JOBS_H
 
-#include "runtime/stream/octree.h"
+#include "runtime/stream/sheets.h"
+#include "runtime/water/conform.h"
 #include "runtime/world/atlas.h"
 
 typedef enum {
@@ -11,6 +12,7 @@ typedef enum {
     VFR_JOB_MEASURE, // finds a tile's error, and finishes its mesh unless that is past the tolerance
     VFR_JOB_MESH,    // for a repair, and for the finest level, whose error does not matter
     VFR_JOB_SEW,
+    VFR_JOB_WATER,
 } VfrJobKind;
 
 // A meshed node as a job sees it. The job holds its tile, if it has one.
@@ -31,6 +33,9 @@ typedef struct VfrJob {
     float tolerance, distance;   // at the nearest viewer; the job with the least distance goes first
     struct VfrJob *left, *right; // in a heap; in a list, `right` is the next
 
+    const VfrWorld *near;  // a bounded cave's fullest layout, from which every level takes its shores
+    const VfrSheet *sheet; // to fill
+
     bool is_done;   // or else it was cancelled, or failed
     bool is_broken; // it would fail again
     bool is_meshed, is_air;
@@ -49,6 +54,7 @@ typedef struct VfrBench {
     VfrMesher *mesher;
     VfrTileBuffer buffer;
     VfrSewing sewing;
+    VfrConformer conformer;
     struct VfrBench *next;
 } VfrBench;
 
@@ -57,7 +63,10 @@ VfrBench *vfr_bench_create(const VfrWorld *home);
 void vfr_bench_destroy(VfrBench *bench, const VfrAllocator *allocator);
 size_t vfr_bench_size(const VfrBench *bench);
 
-// `world` is the tile's district, or for sewing any. It needs the runtime's floating-point mode.
+// A seam is made from its tiles alone, unless it has a shore.
+bool vfr_needs_district(const VfrJob *job);
+
+// `world` is the tile's district, or any if it needs none. It needs the runtime's floating-point mode.
 bool vfr_run_job(VfrJob *job, const VfrWorld *world, VfrBench *bench, VfrPages *pages, VfrError *error);
 
 #endif

@@ -30,6 +30,7 @@ void vfr_planner_start(VfrPlanner *planner, VfrAtlas *atlas, VfrPages *pages,
 void vfr_planner_end(VfrPlanner *planner) {
     const VfrAllocator *allocator = &planner->pages->allocator;
     for (int layer = 0; layer < VFR_LAYERS; layer++) vfr_octree_end(&planner->trees[layer]);
+    vfr_tidy_water(planner, true);
     vfr_changes_end(&planner->changes);
     vfr_edits_release(planner->edits);
     vfr_arena_free(&planner->round_memory);
@@ -54,6 +55,7 @@ VfrJob *vfr_request(VfrPlanner *planner, VfrNode *node, VfrJobKind kind, double 
                     is_collision ? NULL : planner->voids.is_hidden,
                     {NULL, node->key, node->is_air},
                     .distance = (float)distance};
+    if (!planner->home->layout.is_partial) job->near = vfr_atlas_near(planner->atlas);
     node->is_busy = true;
     planner->busy[layer_of(kind)]++;
     planner->new_jobs[layer_of(kind)] = vfr_merge_jobs(planner->new_jobs[layer_of(kind)], job);
@@ -89,6 +91,7 @@ static void record(VfrPlanner *planner, const VfrJob *job) {
     if (!job->is_meshed) return;
     vfr_drop_tile(planner->pages, node->made);
     node->made = vfr_hold_tile(job->result);
+    planner->has_met_pools |= job->result && job->result->shore;
     node->is_meshed = true;
     node->is_air = job->is_air;
 }
@@ -250,9 +253,13 @@ static bool step_view(VfrPlanner *planner) {
         return true;
     case VFR_ROUND_MESHING:
         planner->state = VFR_ROUND_SEWING;
+        planner->is_water_due = true;
         check_memory(planner, vfr_request_seams(planner));
         return true;
-    case VFR_ROUND_SEWING: check_memory(planner, end_round(planner)); return true;
+    case VFR_ROUND_SEWING:
+        check_memory(planner, planner->is_water_due ? vfr_request_water(planner) : end_round(planner));
+        planner->is_water_due = false;
+        return true;
     default:
         planner->state = VFR_ROUND_NONE;
 

@@ -16,7 +16,7 @@ enum { VFR_LAYERS = 2 };
 typedef enum {
     VFR_ROUND_NONE,
     VFR_ROUND_MESHING,
-    VFR_ROUND_SEWING,
+    VFR_ROUND_SEWING,    // and then making the water
     VFR_ROUND_ABANDONED, // and waits for its last jobs
 } VfrRoundState;
 
@@ -49,6 +49,8 @@ typedef struct {
     VfrCut cut;            // that the round works on; the shown one in a repair
     const VfrEdits *edits; // these two are as every job sees them
     VfrVoids voids;
+    VfrSheet *sheets;
+    bool has_met_pools, is_water_due;
     uint64_t round_news;
     bool has_unshown_edits;
     VfrBox unshown[16]; // that those touch; the last takes in any more

@@ -39,6 +39,12 @@ bool vfr_start_repair(VfrPlanner *planner);
 bool vfr_request_seams(VfrPlanner *planner);
 bool vfr_publish_view(VfrPlanner *planner);
 
+// sheets.c: asks for the water whose shores the round has changed, notes it to be shown, and forgets what is
+// out of view, or all of it.
+bool vfr_request_water(VfrPlanner *planner);
+bool vfr_show_water(VfrPlanner *planner);
+void vfr_tidy_water(VfrPlanner *planner, bool is_ending);
+
 // collision.c: asks for the tiles that have come into range, and notes the changes to show. A tile that an
 // edit touches waits to be shown with the view.
 bool vfr_plan_collision(VfrPlanner *planner);

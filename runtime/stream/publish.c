@@ -102,9 +102,10 @@ bool vfr_publish_view(VfrPlanner *planner) {
     size_t unshown_count = planner->unshown_count;
     planner->unshown_count = 0;
     if ((unshown_count && !vfr_plan_collision(planner)) || !show_leaves(planner, root) ||
-        !vfr_changes_commit(&planner->changes))
+        !vfr_show_water(planner) || !vfr_changes_commit(&planner->changes))
         return planner->unshown_count = unshown_count, false;
     mark_fresh(root);
+    vfr_tidy_water(planner, false);
     if (planner->cut == VFR_CUT_SHOWN) return true;
     VfrCounters counters;
     vfr_pages_count(planner->pages, &counters);

@@ -51,7 +51,9 @@ static bool is_in_range(const VfrPlanner *planner, VfrSomeEyes eyes, VfrTileKey 
 }
 
 static size_t bytes_of(const VfrNode *node) {
-    return node->made ? vfr_range_bytes(&node->made->range) : 0;
+    if (!node->made) return 0;
+    return vfr_range_bytes(&node->made->range) +
+           (node->made->shore ? vfr_range_bytes(&node->made->shore->tile->range) : 0);
 }
 
 static bool split(VfrPlanner *planner, VfrNode *node);

@@ -25,10 +25,42 @@ static void mark_edited(void *context, const VfrBox *box) {
     for (int layer = 0; layer < VFR_LAYERS; layer++) mark_layer(planner, (VfrLayer)layer, box);
 }
 
+// A shore feels rock that is a little way off, and a tile's seams reach a little way out of it.
+static void mark_banks(VfrPlanner *planner, VfrNode *node, const VfrBox *box) {
+    VfrBox own = vfr_node_box(planner, node);
+    own = vfr_box_grown(&own, ldexp(planner->home->layout.cell, node->key.level) +
+                                  4 * vfr_shore_span(planner->home));
+    if (!vfr_boxes_touch(&own, box)) return;
+    vfr_node_forget_mesh(&planner->trees[VFR_LAYER_VIEW], node);
+    node->is_stale = true;
+    for (int i = 0; node->children && i < 8; i++) mark_banks(planner, &node->children[i], box);
+}
+
+static void mark_edited_banks(void *context, const VfrBox *box) {
+    VfrPlanner *planner = context;
+    const VfrWaters *waters = vfr_waters_in(vfr_atlas_near(planner->atlas), planner->edits);
+    VfrBox near = vfr_box_grown(box, 4 * vfr_shore_span(planner->home));
+    bool is_near = planner->home->layout.is_partial && planner->has_met_pools;
+    for (size_t i = 0; waters && i < waters->count; i++)
+        is_near |= vfr_boxes_touch(&near, &waters->pools[i].zone);
+    if (is_near) mark_banks(planner, &planner->trees[VFR_LAYER_VIEW].root, box);
+}
+
+static void mark_pools(VfrPlanner *planner, const VfrEdits *edits) {
+    const VfrWorld *world = vfr_atlas_near(planner->atlas);
+    const VfrWaters *both[] = {vfr_waters_in(world, planner->edits), vfr_waters_in(world, edits)};
+    if (both[0] || planner->has_met_pools)
+        vfr_edits_compare(planner->edits, edits, mark_edited_banks, planner);
+    for (size_t i = 0; both[0] && i < both[0]->count; i++)
+        for (int k = 0; k < 2 && both[0]->pools[i].flood.hash != both[1]->pools[i].flood.hash; k++)
+            mark_banks(planner, &planner->trees[VFR_LAYER_VIEW].root, &both[k]->pools[i].zone);
+}
+
 void vfr_adopt_edits(VfrPlanner *planner) {
     planner->has_new_edits = false;
     const VfrEdits *edits = vfr_atlas_hold_edits(planner->atlas);
     vfr_edits_compare(planner->edits, edits, mark_edited, planner);
+    mark_pools(planner, edits);
     vfr_edits_release(planner->edits);
     planner->edits = edits;
     planner->voids.knows_digs = false;

@@ -52,6 +52,8 @@ VfrStoredTile *vfr_hold_tile(VfrStoredTile *tile) {
 
 void vfr_drop_tile(VfrPages *pages, VfrStoredTile *tile) {
     if (!tile || --tile->holders) return;
+    if (tile->shore) vfr_drop_tile(pages, tile->shore->tile);
+    vfr_free(&pages->allocator, tile->shore);
     vfr_pages_give_back(pages, &tile->range);
     vfr_free(&pages->allocator, tile);
 }

@@ -6,8 +6,18 @@
 #include "runtime/detail/seam.h"
 #include "runtime/stream/pages.h"
 
+// A tile near pools as the host sees it. The plain one stays beside it, as seams are made from that.
 typedef struct {
+    struct VfrStoredTile *tile;
+    size_t pool_count;
+    struct {
+        uint64_t id, hash; // of the pool, and of its flood
+    } pools[];
+} VfrShoreTile;
+
+typedef struct VfrStoredTile {
     VfrPatch patch;
+    VfrShoreTile *shore; // which it owns; NULL unless it touches a pool
     VfrRange range;
     VfrBox bounds;
     uint64_t hash;
@@ -19,6 +29,10 @@ typedef struct {
 
 // Copies a patch, which then has one holder. NULL if memory runs out.
 VfrStoredTile *vfr_store_tile(VfrPages *pages, const VfrPatch *patch, uint64_t hash, unsigned seams);
+
+static inline const VfrStoredTile *vfr_as_drawn(const VfrStoredTile *tile) {
+    return tile && tile->shore ? tile->shore->tile : tile;
+}
 
 // Both take NULL too.
 VfrStoredTile *vfr_hold_tile(VfrStoredTile *tile);

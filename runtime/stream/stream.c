@@ -122,7 +122,7 @@ typedef enum { JOB_DONE, JOB_LAID_OUT, JOB_PARKED, JOB_FAILED } Outcome;
 static Outcome run_in_district(VfrStream *stream, VfrJob *job, VfrBench *bench, bool may_wait,
                                VfrError *error) {
     VfrLease lease = {.world = vfr_atlas_home(stream->atlas)};
-    if (job->kind != VFR_JOB_SEW &&
+    if (vfr_needs_district(job) &&
         !vfr_atlas_lease_tile(stream->atlas, job->own.key, may_wait, &lease, error))
         return JOB_FAILED;
     if (!lease.world) return JOB_PARKED;

@@ -23,10 +23,6 @@ static double to_steps(double spacings) {
     return floor(spacings * VFR_SHORE_STEPS + 0.5) / VFR_SHORE_STEPS;
 }
 
-static double level_of(const VfrBank *bank, const VfrWater *water) {
-    return to_steps(water->flood.level / bank->spacing);
-}
-
 static float dot(const float a[3], const float b[3]) {
     return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 }
@@ -63,7 +59,8 @@ static bool is_near_surface(const VfrBank *bank, const VfrWater *water, const do
 static void keep_clear(const VfrBank *bank, VfrStripVertex *vertex) {
     const double step = 1.0 / VFR_SHORE_STEPS;
     for (size_t i = 0; i < bank->pools.count; i++) {
-        double level = level_of(bank, bank->pools.items[i]), height = vertex->at[2] - level;
+        double level = bank->pools.items[i]->flood.height, height = vertex->at[2] - level;
+        if (fabs(height) * bank->spacing > 2 * CLEARANCE) continue;
         double least = VFR_MAX(to_steps(CLEARANCE * slope_of(vertex) / bank->spacing), step);
         bool is_dry = height >= -VFR_FILM_STEPS * step;
         if (height < least && (is_dry || height > -least) && is_in_zone(bank, bank->pools.items[i], vertex))
@@ -119,7 +116,8 @@ bool vfr_bank_settle(VfrBank *bank) {
     for (uint32_t i = 0; i < bank->strip.vertices.count; i++) {
         VfrRockLine line = {.reach = (float)(0.75 * bank->span)};
         vfr_bank_position(bank, &vertices[i], line.from);
-        if (pull_on(bank, line.from) >= 0) lines[count] = line, subjects[count++] = i;
+        vertices[i].pull = (float)pull_on(bank, line.from);
+        if (vertices[i].pull >= 0) lines[count] = line, subjects[count++] = i;
     }
     vfr_face_rock(bank->sampler, layout->cell, lines, count);
     VfrBox bounds = vfr_meshed_bounds(layout);
@@ -127,15 +125,14 @@ bool vfr_bank_settle(VfrBank *bank) {
         VfrStripVertex *vertex = &vertices[subjects[i]];
         vertex->own_material = lines[i].material;
         vertex->needs_paint = true;
-        if (pull_on(bank, lines[i].from) <= 0 || !find_lift(&bounds, layout->cell, &lines[i], vertex->lift))
-            continue;
+        if (vertex->pull <= 0 || !find_lift(&bounds, layout->cell, &lines[i], vertex->lift)) continue;
         memcpy(lines[i].along, vertex->lift, sizeof vertex->lift);
         lines[moving] = lines[i], subjects[moving++] = subjects[i];
     }
     vfr_seek_rock(bank->sampler, lines, moving);
     for (size_t i = 0; i < moving; i++) {
         VfrStripVertex *vertex = &vertices[subjects[i]];
-        double pull = pull_on(bank, lines[i].from);
+        double pull = vertex->pull;
         if (!has_arrived(&lines[i])) continue;
         vertex->is_true = pull == 1;
         memcpy(vertex->facing, lines[i].normal, sizeof vertex->facing);
@@ -185,9 +182,11 @@ static int generation_of(const VfrBank *bank, const VfrStripVertex *a, const Vfr
 static bool may_need_refining(const void *context, const VfrStripVertex *a, const VfrStripVertex *b) {
     const VfrBank *bank = context;
     if (!a->is_true || !b->is_true || generation_of(bank, a, b) >= GENERATIONS) return false;
+    double finest = FINEST_EDGE / bank->spacing;
+    if (vfr_strip_squared_distance(a, b) <= finest * finest) return false;
     Measures measures = measure_edge(bank, a, b);
-    return measures.nearness != FAR_OFF &&
-           measures.length > FINEST_EDGE * (measures.nearness == ON_SHORE ? 1 : 2);
+    return measures.nearness == ON_SHORE ||
+           (measures.nearness == IN_STRIP && measures.length > 2 * FINEST_EDGE);
 }
 
 // The error that an edge may keep, or -1 if it is to be split whatever its middle shows.
@@ -252,6 +251,12 @@ static bool refine_edges(VfrBank *bank) {
 
 bool vfr_bank_refine(VfrBank *bank) {
     const VfrAllocator *allocator = &bank->sampler->world->allocator;
+    double low = INFINITY, high = -INFINITY;
+    for (size_t i = 0; i < bank->strip.vertices.count; i++) {
+        const VfrStripVertex *vertex = &bank->strip.vertices.items[i];
+        if (vertex->is_true) low = VFR_MIN(low, vertex->at[2]), high = VFR_MAX(high, vertex->at[2]);
+    }
+    if (!vfr_strip_open(&bank->strip, low - 0.01, high + 0.01, allocator)) return false;
     while (bank->strip.open.count)
         if (!vfr_strip_choose_edges(&bank->strip, may_need_refining, bank, allocator) ||
             !refine_edges(bank) || !vfr_strip_split(&bank->strip, allocator))
@@ -283,7 +288,8 @@ static bool cut_at(VfrBank *bank, const VfrWater *water, double height, double m
     const VfrAllocator *allocator = &bank->sampler->world->allocator;
     VfrStrip *strip = &bank->strip;
     Cut cut = {bank, water, to_steps(height / bank->spacing), margin / bank->spacing};
-    if (!vfr_strip_reopen(strip, allocator) || !vfr_strip_choose_edges(strip, crosses, &cut, allocator))
+    if (!vfr_strip_open(strip, cut.height, cut.height, allocator) ||
+        !vfr_strip_choose_edges(strip, crosses, &cut, allocator))
         return false;
     for (VfrStripEdge *edge = strip->edges.items; edge < strip->edges.items + strip->edges.count; edge++) {
         const VfrStripVertex *a = &strip->vertices.items[edge->ends[0]],
@@ -312,5 +318,5 @@ bool vfr_bank_cut(VfrBank *bank) {
                         4 * CLEARANCE))
                 return false;
     }
-    return vfr_strip_reopen(&bank->strip, &bank->sampler->world->allocator);
+    return vfr_strip_open(&bank->strip, -INFINITY, INFINITY, &bank->sampler->world->allocator);
 }

@@ -68,9 +68,9 @@ static bool load(VfrConformer *conformer, const VfrTileMesh *mesh) {
 
 static VfrVertex in_tile(const VfrBank *bank, const VfrStripVertex *vertex, const VfrTileMesh *mesh) {
     VfrVertex result;
+    double scale = bank->spacing / mesh->cell;
     for (int k = 0; k < 3; k++)
-        result.position[k] = (float)(vertex->at[k] * (bank->spacing / mesh->cell) -
-                                     (double)mesh->key.position[k] * VFR_TILE_CELLS);
+        result.position[k] = (float)(vertex->at[k] * scale - (double)mesh->key.position[k] * VFR_TILE_CELLS);
     memcpy(result.normal, vertex->normal, sizeof result.normal);
     return result;
 }
@@ -104,6 +104,7 @@ static VfrSurface wetted(const VfrBank *bank, const VfrStripVertex *vertex) {
     vfr_bank_position(bank, vertex, at);
     for (size_t i = 0; i < bank->pools.count; i++) {
         const VfrWater *water = bank->pools.items[i];
+        if (at[2] >= water->flood.level + VFR_WET_BAND) continue;
         double dryness = VFR_MAX((at[2] - water->flood.level) / VFR_WET_BAND, 0);
         double share = MOST_SHARE * (1 - dryness * dryness);
         if (share >= surface.share + 1 &&
@@ -188,4 +189,13 @@ void vfr_conformer_free(VfrConformer *conformer, const VfrAllocator *allocator) 
     vfr_free(allocator, conformer->numbers.items);
     vfr_tile_buffer_free(&conformer->canvas, allocator);
     vfr_tile_buffer_free(&conformer->result, allocator);
+}
+
+size_t vfr_conformer_size(const VfrConformer *conformer) {
+    const VfrStrip *strip = &conformer->bank.strip;
+    return VFR_ARRAY_BYTES(strip->vertices) + VFR_ARRAY_BYTES(strip->open) + VFR_ARRAY_BYTES(strip->settled) +
+           VFR_ARRAY_BYTES(strip->next) + VFR_ARRAY_BYTES(strip->edges) + VFR_ARRAY_BYTES(strip->slots) +
+           VFR_ARRAY_BYTES(strip->sides) + VFR_ARRAY_BYTES(conformer->bank.lines) +
+           VFR_ARRAY_BYTES(conformer->bank.subjects) + VFR_ARRAY_BYTES(conformer->numbers) +
+           vfr_tile_buffer_size(&conformer->canvas) + vfr_tile_buffer_size(&conformer->result);
 }

@@ -19,6 +19,9 @@ void vfr_conformer_free(VfrConformer *conformer, const VfrAllocator *allocator);
 bool vfr_tile_touches_water(const VfrWater *water, VfrTileKey key, double cell);
 bool vfr_tile_touches_waters(const VfrWaters *waters, VfrTileKey key, double cell);
 
+// The bytes that it holds.
+size_t vfr_conformer_size(const VfrConformer *conformer);
+
 // Leaves the mesh, with its hash, in the conformer's `result`. Its vertices are in no stated order. It needs
 // the runtime's floating-point mode, and is false if memory runs out.
 bool vfr_conform(VfrConformer *conformer, VfrMesher *mesher, const VfrTileMesh *mesh);

@@ -2,6 +2,7 @@
 // bricks to be all air or all rock, and a layer is evaluated only once water reaches it.
 #include "runtime/water/flood.h"
 
+#include "runtime/base/hash.h"
 #include "runtime/detail/batch.h"
 
 #include <string.h>
@@ -216,6 +217,26 @@ static bool start(Flooding *flooding, const double from[3]) {
     return pour(flooding, (int32_t[]){x >> 3, y >> 3, layer >> 3}, water);
 }
 
+// Each sample of the seeds gives the one at or below it.
+static bool sow(Flooding *flooding, const VfrFloodRequest *request) {
+    const VfrFlood *seeds = request->seeds;
+    double level = flooding->flood->level;
+    int32_t shift = (int32_t)-floor((seeds->level - level) / seeds->spacing);
+    for (const VfrWaterBrick *brick = seeds->bricks.items; brick < seeds->bricks.items + seeds->bricks.count;
+         brick++) {
+        uint64_t water[2 * SIDE] = {0};
+        memcpy(water + (shift & LAST), brick->wet, sizeof brick->wet);
+        for (int half = 0; half < 2; half++)
+            if (!pour(flooding, (int32_t[]){brick->at[0], brick->at[1], brick->at[2] + (shift >> 3) + half},
+                      water + SIDE * half))
+                return false;
+    }
+    const double *from = request->from;
+    double top = VFR_MIN(level, seeds->level);
+    return !vfr_flood_is_near(seeds, (double[]){from[0], from[1], VFR_MIN(from[2], top)}, 1) ||
+           start(flooding, from);
+}
+
 static void measure(VfrFlood *flood) {
     for (size_t i = 0; i < flood->bricks.count; i++) {
         const VfrWaterBrick *brick = &flood->bricks.items[i];
@@ -232,6 +253,9 @@ static void measure(VfrFlood *flood) {
                     box.high);
         box.high[2] = flood->level;
         vfr_box_include(&flood->box, &box);
+        uint64_t hash = (VfrScalar){.as_WIDE = flood->level}.as_WORD;
+        for (int k = 0; k < 3; k++) hash = vfr_hash_mix(hash, (uint32_t)brick->at[k]);
+        flood->hash += XXH3_64bits_withSeed(brick->wet, sizeof brick->wet, hash);
         if (!brick->at[2]) flood->surface_samples += (size_t)__builtin_popcountll(brick->wet[0]);
     }
 }
@@ -240,7 +264,8 @@ VfrFloodOutcome vfr_flood(VfrFlood *flood, VfrSampler *sampler, const VfrFloodRe
                           double escape[3]) {
     int power;
     double spacing = vfr_water_spacing(sampler->world->layout.cell, &power), step = spacing / VFR_SHORE_STEPS;
-    *flood = (VfrFlood){floor(request->level / step + 0.5) * step, spacing, .box = VFR_EMPTY_BOX};
+    double steps = floor(request->level / step + 0.5);
+    *flood = (VfrFlood){steps * step, spacing, steps / VFR_SHORE_STEPS, .box = VFR_EMPTY_BOX};
     for (int k = 0; k < 2; k++)
         flood->origin[k] = request->until
                                ? request->until->origin[k]
@@ -251,7 +276,8 @@ VfrFloodOutcome vfr_flood(VfrFlood *flood, VfrSampler *sampler, const VfrFloodRe
                               power};
     Flooding flooding = {flood, sampler, request->until, .within = block_within(flood, &request->within)};
     flooding.within.first[2] = 0;
-    VfrFloodOutcome outcome = start(&flooding, request->from) ? VFR_FLOOD_HOLDS : VFR_FLOOD_NO_MEMORY;
+    bool has_started = request->seeds ? sow(&flooding, request) : start(&flooding, request->from);
+    VfrFloodOutcome outcome = has_started ? VFR_FLOOD_HOLDS : VFR_FLOOD_NO_MEMORY;
     while (outcome == VFR_FLOOD_HOLDS && flooding.queue.count) {
         VfrWaterBrick *brick = &flood->bricks.items[flooding.queue.items[--flooding.queue.count]];
         brick->is_queued = false;
@@ -260,8 +286,9 @@ VfrFloodOutcome vfr_flood(VfrFlood *flood, VfrSampler *sampler, const VfrFloodRe
             outcome = VFR_FLOOD_NO_MEMORY;
     }
     vfr_free(&sampler->world->allocator, flooding.queue.items);
-    if (outcome == VFR_FLOOD_HOLDS) measure(flood);
-    return outcome;
+    if (outcome != VFR_FLOOD_HOLDS) return outcome;
+    measure(flood);
+    return request->is_refused && request->is_refused(request->context, flood) ? VFR_FLOOD_ESCAPES : outcome;
 }
 
 void vfr_flood_free(VfrFlood *flood, const VfrAllocator *allocator) {
@@ -281,6 +308,12 @@ bool vfr_flood_is_near(const VfrFlood *flood, const double point[3], double spac
     vfr_box_clip(&box, &all);
     if (vfr_box_is_empty(&box)) return false;
     Block block = block_within(flood, &box);
+    // Most points that are near water have some in the middle of the block's top.
+    if (block.first[0] > block.last[0] || block.first[1] > block.last[1] || block.first[2] > block.last[2])
+        return false;
+    if (vfr_is_wet(flood, (block.first[0] + block.last[0]) / 2, (block.first[1] + block.last[1]) / 2,
+                   block.first[2]))
+        return true;
     int32_t at[3];
     for (at[2] = block.first[2] >> 3; at[2] <= block.last[2] >> 3; at[2]++)
         for (at[1] = block.first[1] >> 3; at[1] <= block.last[1] >> 3; at[1]++)
@@ -290,5 +323,20 @@ bool vfr_flood_is_near(const VfrFlood *flood, const double point[3], double spac
                 for (int layer = VFR_MAX(block.first[2] - SIDE * at[2], 0); brick && layer <= last; layer++)
                     if (brick->wet[layer] & block_in_layer(&block, at, layer)) return true;
             }
+    return false;
+}
+
+// All the lower one's water would lie within the higher one's, so a sample from each of its bricks tells.
+bool vfr_floods_meet(const VfrFlood *a, const VfrFlood *b) {
+    const VfrFlood *lower = a->level < b->level ? a : b, *higher = lower == a ? b : a;
+    VfrBox near = vfr_box_grown(&higher->box, higher->spacing);
+    for (size_t i = 0; vfr_boxes_touch(&near, &lower->box) && i < lower->bricks.count; i++) {
+        const VfrWaterBrick *brick = &lower->bricks.items[i];
+        if (brick->at[2] || !brick->wet[0]) continue;
+        double at[3];
+        position_in(lower, brick, __builtin_ctzll(brick->wet[0]), 0, at);
+        at[2] += higher->spacing / 2;
+        if (vfr_flood_is_near(higher, at, 0.5)) return true;
+    }
     return false;
 }

@@ -23,10 +23,12 @@ typedef struct {
 
 typedef struct {
     double level, spacing; // the level is a whole number of steps
+    double height;         // the level in spacings, exactly
     double origin[2];      // of sample (0, 0), in spacings: a tile's corner
     VfrTileKey key;        // of that tile, at the level, with cells of one spacing
     VfrBox box;            // of the wet samples, up to the level; empty if there are none
     size_t surface_samples;
+    uint64_t hash; // of the level and the wet samples
     VFR_ARRAY(VfrWaterBrick) bricks;
     uint32_t *slots; // a hash table of 1 + each brick's index
     size_t slot_count;
@@ -43,6 +45,11 @@ typedef struct {
     // If this is set, the water is kept `within`, and escapes where it meets this other flood's. The two must
     // start from one origin.
     const VfrFlood *until;
+    // If this is set, water also starts wherever that flood has some, under the level.
+    const VfrFlood *seeds;
+    // If this is set, it can say of water that holds that it has escaped after all.
+    bool (*is_refused)(const void *context, const VfrFlood *flood);
+    const void *context;
 } VfrFloodRequest;
 
 // Gives the sample at which the water escapes, if it does. Free the flood whatever the outcome.
@@ -61,5 +68,8 @@ bool vfr_is_wet(const VfrFlood *flood, int32_t x, int32_t y, int32_t layer);
 
 // Whether a wet sample lies within so many spacings of a point along each axis.
 bool vfr_flood_is_near(const VfrFlood *flood, const double point[3], double spacings);
+
+// Whether two floods are in connected air.
+bool vfr_floods_meet(const VfrFlood *a, const VfrFlood *b);
 
 #endif

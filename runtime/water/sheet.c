@@ -2,6 +2,7 @@
 // flood says whether that air is this pool's.
 #include "runtime/water/sheet.h"
 
+#include "runtime/base/sort.h"
 #include "runtime/mesh/tile_hash.h"
 #include "runtime/water/rock.h"
 
@@ -28,12 +29,14 @@ static bool find_on_map(const VfrFlood *flood, const VfrTileMesh *mesh, uint32_t
 bool vfr_gather_shore(VfrShore *shore, const VfrWater *water, const VfrTileMesh *mesh,
                       const VfrAllocator *allocator) {
     const VfrFlood *flood = &water->flood;
-    double steps = floor(flood->level / flood->spacing * STEPS + 0.5);
-    float level = (float)(steps / STEPS * (flood->spacing / mesh->cell) -
+    float level = (float)(flood->height * (flood->spacing / mesh->cell) -
                           (double)mesh->key.position[2] * VFR_TILE_CELLS);
     VfrBox near = vfr_box_grown(&water->zone, 2 * mesh->cell);
     for (const uint32_t *corners = mesh->indices; corners < mesh->indices + 3 * mesh->lattice_triangle_count;
          corners += 3) {
+        if (mesh->vertices[corners[0]].position[2] != level &&
+            mesh->vertices[corners[1]].position[2] != level)
+            continue;
         for (int k = 0; k < 3; k++) {
             uint32_t from = corners[k], to = corners[(k + 1) % 3];
             if (mesh->vertices[from].position[2] != level || mesh->vertices[to].position[2] != level ||
@@ -51,18 +54,13 @@ bool vfr_gather_shore(VfrShore *shore, const VfrWater *water, const VfrTileMesh 
     return true;
 }
 
-// Morton order.
-static int compare_points(const void *left, const void *right) {
-    const VfrMapPoint *p = left, *q = right;
-    uint32_t a[3] = {(uint32_t)p->x, (uint32_t)p->y, 0}, b[3] = {(uint32_t)q->x, (uint32_t)q->y, 0};
-    int axis = vfr_morton_axis(a, b);
-    return (a[axis] > b[axis]) - (a[axis] < b[axis]);
-}
-
-static int compare_edges(const void *left, const void *right) {
-    const VfrShoreEdge *a = left, *b = right;
-    int order = compare_points(&a->ends[0], &b->ends[0]);
-    return order ? order : compare_points(&a->ends[1], &b->ends[1]);
+static uint64_t spread_bits(int32_t coordinate) {
+    uint64_t bits = (uint32_t)(coordinate + VFR_MOST_MAP_COORDINATE);
+    bits = (bits | bits << 16) & UINT64_C(0x0000ffff0000ffff);
+    bits = (bits | bits << 8) & UINT64_C(0x00ff00ff00ff00ff);
+    bits = (bits | bits << 4) & UINT64_C(0x0f0f0f0f0f0f0f0f);
+    bits = (bits | bits << 2) & UINT64_C(0x3333333333333333);
+    return (bits | bits << 1) & UINT64_C(0x5555555555555555);
 }
 
 typedef struct {
@@ -109,26 +107,27 @@ static bool add_soundings(Sheet *sheet) {
     return true;
 }
 
-static uint32_t number_of(const VfrDelaunay *delaunay, const VfrMapPoint *point) {
-    const VfrMapPoint *found =
-        bsearch(point, delaunay->points + VFR_FRAME_POINTS, delaunay->point_count - VFR_FRAME_POINTS,
-                sizeof *point, compare_points);
-    return (uint32_t)(found - delaunay->points);
-}
-
-static bool triangulate(Sheet *sheet, VfrShore *shore) {
+// The shore's ends come first among the points. Each is given its place among the distinct ones, in Morton
+// order.
+static bool triangulate(Sheet *sheet, const VfrShore *shore) {
     VfrArena *arena = &sheet->arena;
-    if (!VFR_RESERVE(&arena->allocator, sheet->points, VFR_FRAME_POINTS + 2 * shore->count)) return false;
-    sheet->points.count = VFR_FRAME_POINTS;
+    if (!VFR_RESERVE(&arena->allocator, sheet->points, 2 * shore->count + 1)) return false;
     for (size_t i = 0; i < 2 * shore->count; i++)
         sheet->points.items[sheet->points.count++] = shore->items[i / 2].ends[i % 2];
     if (!add_soundings(sheet)) return false;
-    VfrMapPoint *points = sheet->points.items;
-    uint32_t count = VFR_FRAME_POINTS;
-    qsort(points + count, sheet->points.count - count, sizeof *points, compare_points);
-    for (size_t i = VFR_FRAME_POINTS; i < sheet->points.count; i++)
-        if (i == VFR_FRAME_POINTS || compare_points(&points[i], &points[count - 1]))
-            points[count++] = points[i];
+    const VfrMapPoint *given = sheet->points.items;
+    uint32_t total = (uint32_t)sheet->points.count, count = VFR_FRAME_POINTS;
+    VfrSortEntry *order = vfr_arena_allocate(arena, total + 1, 2 * sizeof *order);
+    VfrMapPoint *points = vfr_arena_allocate(arena, total + VFR_FRAME_POINTS, sizeof *points);
+    uint32_t *places = vfr_arena_allocate(arena, total + 1, sizeof *places);
+    if (!order || !points || !places) return false;
+    for (uint32_t i = 0; i < total; i++)
+        order[i] = (VfrSortEntry){spread_bits(given[i].x) | spread_bits(given[i].y) << 1, i};
+    vfr_sort_by_key(order, order + total, total);
+    for (uint32_t i = 0; i < total; i++) {
+        if (!i || order[i].key != order[i - 1].key) points[count++] = given[order[i].item];
+        places[order[i].item] = count - 1;
+    }
     VfrDelaunay *delaunay = &sheet->delaunay;
     *delaunay = (VfrDelaunay){points, count, 0, vfr_arena_allocate(arena, count, 6 * sizeof(VfrSide)),
                               vfr_arena_allocate(arena, count, sizeof(uint32_t))};
@@ -141,9 +140,11 @@ static bool triangulate(Sheet *sheet, VfrShore *shore) {
         return false;
     memset(sheet->numbers, 0xff, count * sizeof *sheet->numbers);
     vfr_triangulate(delaunay);
-    if (shore->count) qsort(shore->items, shore->count, sizeof *shore->items, compare_edges);
-    for (const VfrShoreEdge *edge = shore->items; edge < shore->items + shore->count; edge++) {
-        uint32_t from = number_of(delaunay, &edge->ends[0]), to = number_of(delaunay, &edge->ends[1]);
+    for (size_t i = 0; i < shore->count; i++)
+        order[i].key = (uint64_t)places[2 * i] << 32 | places[2 * i + 1];
+    vfr_sort_by_key(order, order + total, shore->count);
+    for (size_t i = 0; i < shore->count; i++) {
+        uint32_t from = (uint32_t)(order[i].key >> 32), to = (uint32_t)order[i].key;
         sheet->is_on_shore[from] = sheet->is_on_shore[to] = true;
         vfr_add_shore(delaunay, from, to);
     }
@@ -203,14 +204,13 @@ static void add_triangle(Sheet *sheet, uint32_t triangle, VfrTileBuffer *buffer)
     const VfrFlood *flood = sheet->flood;
     VfrTileMesh *mesh = &buffer->mesh;
     uint8_t material = sheet->water->plan->material;
-    double level = floor(flood->level / flood->spacing * STEPS + 0.5) / STEPS;
     for (uint32_t k = 0; k < 3; k++) {
         uint32_t point = sheet->delaunay.sides[3 * triangle + k].from;
         if (sheet->numbers[point] == NO_NUMBER) {
             VfrMapPoint at = sheet->delaunay.points[point];
             buffer->vertices.items[mesh->vertex_count] =
                 (VfrVertex){{(float)at.x / STEPS, (float)at.y / STEPS,
-                             (float)(level - (double)mesh->key.position[2] * VFR_TILE_CELLS)},
+                             (float)(flood->height - (double)mesh->key.position[2] * VFR_TILE_CELLS)},
                             {0, 0, 1}};
             buffer->surfaces.items[mesh->vertex_count] = (VfrSurface){material, material, 0, 0};
             sheet->numbers[point] = (uint32_t)mesh->vertex_count++;
@@ -268,7 +268,8 @@ static bool sound_depths(Sheet *sheet, VfrTileBuffer *buffer) {
     return true;
 }
 
-bool vfr_mesh_water(VfrSampler *sampler, const VfrWater *water, VfrShore *shore, VfrTileBuffer *buffer) {
+bool vfr_mesh_water(VfrSampler *sampler, const VfrWater *water, const VfrShore *shore,
+                    VfrTileBuffer *buffer) {
     const VfrAllocator *allocator = &sampler->world->allocator;
     const VfrFlood *flood = &water->flood;
     Sheet sheet = {sampler, water, flood, .arena.allocator = *allocator};

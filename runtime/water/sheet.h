@@ -18,8 +18,8 @@ typedef VFR_ARRAY(VfrShoreEdge) VfrShore;
 bool vfr_gather_shore(VfrShore *shore, const VfrWater *water, const VfrTileMesh *mesh,
                       const VfrAllocator *allocator);
 
-// The result does not depend on the order of the shore's edges, which this changes. Each vertex's tone is the
+// The result does not depend on the order of the shore's edges. Each vertex's tone is the
 // depth there, in units of VFR_DEPTH_OF_TONE. It needs the runtime's floating-point mode.
-bool vfr_mesh_water(VfrSampler *sampler, const VfrWater *water, VfrShore *shore, VfrTileBuffer *buffer);
+bool vfr_mesh_water(VfrSampler *sampler, const VfrWater *water, const VfrShore *shore, VfrTileBuffer *buffer);
 
 #endif

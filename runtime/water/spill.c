@@ -8,10 +8,12 @@ bool vfr_find_spill(VfrFlood *flood, VfrSampler *sampler, VfrFloodRequest reques
                     VfrSpill *spill) {
     const VfrAllocator *allocator = &sampler->world->allocator;
     double leaking = request.level, holding = floor(dry_level * 1000), above = -floor(-leaking * 1000);
+    VfrSpill unwanted;
+    if (!spill) spill = &unwanted;
     VfrFlood trial;
     VfrFloodOutcome outcome = vfr_flood(&trial, sampler, &request, spill->escape);
-    *flood =
-        (VfrFlood){holding / 1000, trial.spacing, {trial.origin[0], trial.origin[1]}, .box = VFR_EMPTY_BOX};
+    *flood = (VfrFlood){holding / 1000, trial.spacing, holding / 1000 / trial.spacing,
+                        .origin = {trial.origin[0], trial.origin[1]}, .box = VFR_EMPTY_BOX};
     vfr_flood_free(&trial, allocator);
     while (outcome != VFR_FLOOD_NO_MEMORY && above - holding > 1) {
         double middle = floor((holding + above) / 2);
@@ -25,11 +27,11 @@ bool vfr_find_spill(VfrFlood *flood, VfrSampler *sampler, VfrFloodRequest reques
             leaking = request.level, above = middle;
         }
     }
-    if (outcome == VFR_FLOOD_NO_MEMORY) return false;
+    if (outcome == VFR_FLOOD_NO_MEMORY || spill == &unwanted) return outcome != VFR_FLOOD_NO_MEMORY;
     VfrFloodRequest back = {{spill->escape[0], spill->escape[1], spill->escape[2]},
                             leaking,
                             vfr_box_grown(&request.within, 1.5 * flood->spacing),
-                            flood};
+                            .until = flood};
     memcpy(spill->at, request.from, sizeof spill->at);
     outcome = vfr_flood(&trial, sampler, &back, spill->at);
     vfr_flood_free(&trial, allocator);

@@ -10,7 +10,7 @@ typedef struct {
 } VfrSpill;
 
 // For a request whose water escapes, and a level at which there is none. Leaves the fullest flood that holds,
-// which may be empty; free it whether or not memory runs out, which makes this false.
+// which may be empty; free it whether or not memory runs out, which makes this false. `spill` may be NULL.
 bool vfr_find_spill(VfrFlood *flood, VfrSampler *sampler, VfrFloodRequest request, double dry_level,
                     VfrSpill *spill);
 

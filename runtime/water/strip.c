@@ -89,13 +89,23 @@ bool vfr_strip_split(VfrStrip *strip, const VfrAllocator *allocator) {
     return true;
 }
 
-bool vfr_strip_reopen(VfrStrip *strip, const VfrAllocator *allocator) {
-    VfrStripTriangles all = strip->settled;
-    if (!VFR_RESERVE(allocator, all, all.count + strip->open.count)) return false;
-    for (size_t i = 0; i < strip->open.count; i++) all.items[all.count++] = strip->open.items[i];
-    strip->settled = strip->open;
-    strip->settled.count = 0;
-    strip->open = all;
+bool vfr_strip_open(VfrStrip *strip, double low, double high, const VfrAllocator *allocator) {
+    size_t count = strip->settled.count + strip->open.count;
+    if (!VFR_RESERVE(allocator, strip->settled, count) || !VFR_RESERVE(allocator, strip->open, count))
+        return false;
+    const VfrStripVertex *vertices = strip->vertices.items;
+    VfrStripTriangle *all = strip->settled.items;
+    for (size_t i = 0; i < strip->open.count; i++) all[strip->settled.count + i] = strip->open.items[i];
+    size_t settled = 0, open = 0;
+    for (size_t i = 0; i < count; i++) {
+        VfrStripTriangle triangle = all[i];
+        double a = vertices[triangle.corners[0]].at[2], b = vertices[triangle.corners[1]].at[2],
+               c = vertices[triangle.corners[2]].at[2];
+        bool reaches = ((a > low) | (b > low) | (c > low)) & ((a < high) | (b < high) | (c < high));
+        strip->open.items[open] = all[settled] = triangle;
+        open += reaches, settled += !reaches;
+    }
+    strip->settled.count = settled, strip->open.count = open;
     return true;
 }
 

@@ -11,6 +11,7 @@ typedef struct {
     double at[3];    // in spacings, and exact
     float lift[3];   // the smooth direction out of the rock, along which it is sought; zero if there is none
     float facing[3]; // the true rock's normal
+    float pull;      // toward the true rock
     uint8_t generation;
     bool is_true; // it lies on the true rock, so the edges between such vertices may be refined
 
@@ -50,8 +51,8 @@ bool vfr_strip_choose_edges(VfrStrip *strip, VfrEdgeRule *rule, const void *cont
 // The open triangles with no split edge become settled, and the parts of the rest stay open.
 bool vfr_strip_split(VfrStrip *strip, const VfrAllocator *allocator);
 
-// Opens every triangle again.
-bool vfr_strip_reopen(VfrStrip *strip, const VfrAllocator *allocator);
+// Leaves open just the triangles that reach between two heights.
+bool vfr_strip_open(VfrStrip *strip, double low, double high, const VfrAllocator *allocator);
 
 void vfr_strip_free(VfrStrip *strip, const VfrAllocator *allocator);
 

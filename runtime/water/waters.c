@@ -2,6 +2,7 @@
 
 #include "runtime/water/rock.h"
 #include "runtime/water/spill.h"
+#include "runtime/world/query.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -51,11 +52,14 @@ static bool bracket_shore(const VfrFlood *flood, Brackets *brackets, const VfrAl
     return true;
 }
 
-static bool survey_shore(VfrWater *water, VfrSampler *sampler) {
+bool vfr_survey_shore(VfrWater *water, VfrSampler *sampler) {
     const VfrAllocator *allocator = &sampler->world->allocator;
     const VfrFlood *flood = &water->flood;
     double margin = ZONE_SPANS * vfr_shore_span(sampler->world);
-    VfrBox heights = flood->box;
+    if (!(water->holds = vfr_allocate(allocator, 1, sizeof *water->holds))) return false;
+    atomic_init(water->holds, 1);
+    VfrBox heights = water->zone = flood->box;
+    if (vfr_box_is_empty(&heights)) return true;
     for (size_t i = 0; i < water->plan->contour_count; i++) {
         heights.low[2] = VFR_MIN(heights.low[2], water->plan->contours[i]);
         heights.high[2] = VFR_MAX(heights.high[2], water->plan->contours[i]);
@@ -92,6 +96,13 @@ static bool refuse_leak(const VfrPoolPlan *plan, const VfrFlood *fullest, const 
                     plan->level, at[0], at[1], at[2], escape[0], escape[1], escape[2], at[2]);
 }
 
+// Water goes round thin formations, so they do not count. False if memory runs out.
+static bool find_air(VfrSampler *sampler, const double point[3], bool *is_air) {
+    if (!vfr_find_features(sampler, &VFR_POINT_BOX(point), 1 << VFR_SOLID)) return false;
+    *is_air = vfr_wins_air(vfr_find_winner(sampler, point, sampler->world->layout.cell), false);
+    return true;
+}
+
 // Water that starts above its level falls to the floor first.
 static bool fill(VfrWater *water, VfrSampler *sampler, VfrError *error) {
     const VfrPoolPlan *plan = water->plan;
@@ -99,9 +110,9 @@ static bool fill(VfrWater *water, VfrSampler *sampler, VfrError *error) {
     VfrProbe down = {{at[0], at[1], at[2]}, {0, 0, -1}, at[2] - plan->within.low[2] + START_LIFT};
     VfrProbeHit bed;
     bool is_air;
-    if (!vfr_query_point(sampler, down.from, &is_air)) return VFR_FAIL_MEMORY(error);
+    if (!find_air(sampler, down.from, &is_air)) return VFR_FAIL_MEMORY(error);
     if (!is_air) down.from[2] += START_LIFT;
-    if (!vfr_query_point(sampler, down.from, &is_air) || !vfr_probe(sampler, &down, &bed))
+    if (!find_air(sampler, down.from, &is_air) || !vfr_probe(sampler, &down, &bed))
         return VFR_FAIL_MEMORY(error);
     if (!is_air)
         return VFR_FAIL(error, VFR_ERROR_REQUIREMENT,
@@ -120,48 +131,33 @@ static bool fill(VfrWater *water, VfrSampler *sampler, VfrError *error) {
                    ? refuse_leak(plan, &water->flood, &spill, error)
                    : VFR_FAIL_MEMORY(error);
     }
-    if (outcome == VFR_FLOOD_HOLDS && !water->flood.surface_samples &&
-        !(water->flood.box.low[2] < plan->level))
+    if (outcome == VFR_FLOOD_HOLDS && vfr_box_is_empty(&water->flood.box))
         return VFR_FAIL(error, VFR_ERROR_REQUIREMENT,
                         "this pool has no water, as its level is %.3f m and the floor under its start is at "
                         "%.3f m; raise the level",
                         plan->level, bed_level);
-    return (outcome == VFR_FLOOD_HOLDS && survey_shore(water, sampler)) || VFR_FAIL_MEMORY(error);
-}
-
-// Connected pools: all of the lower one's water lies within the higher one's, so one wet sample tells.
-static bool are_connected(const VfrFlood *a, const VfrFlood *b) {
-    const VfrFlood *lower = a->level < b->level ? a : b, *higher = lower == a ? b : a;
-    const VfrWaterBrick *first = lower->bricks.items;
-    int layer = 0;
-    while (!first->wet[layer]) layer++;
-    int bit = __builtin_ctzll(first->wet[layer]);
-    double at[3];
-    vfr_flood_position(lower, VFR_BRICK_SAMPLES * first->at[0] + bit % VFR_BRICK_SAMPLES,
-                       VFR_BRICK_SAMPLES * first->at[1] + bit / VFR_BRICK_SAMPLES,
-                       VFR_BRICK_SAMPLES * first->at[2] + layer, at);
-    at[2] += higher->spacing * 0.49;
-    return vfr_flood_is_near(higher, at, 0.5);
+    return (outcome == VFR_FLOOD_HOLDS && vfr_survey_shore(water, sampler)) || VFR_FAIL_MEMORY(error);
 }
 
 static void empty(VfrWater *water, const VfrAllocator *allocator) {
+    if (water->holds && atomic_fetch_sub_explicit(water->holds, 1, memory_order_acq_rel) > 1) return;
     vfr_flood_free(&water->flood, allocator);
     vfr_free(allocator, water->outline.items);
-    *water = (VfrWater){0};
+    vfr_free(allocator, (void *)water->holds);
 }
 
 // A second pool in the same water adds nothing. A distant layout may lack a pool's hollow, and then the pool.
 static bool add_pool(VfrWaters *waters, const VfrPoolPlan *plan, VfrSampler *sampler, VfrError *error) {
     const VfrWater *known = vfr_water_at(waters, plan->at);
     bool is_air = false;
-    if (known && known->plan->level == plan->level && !vfr_query_point(sampler, plan->at, &is_air))
+    if (known && known->plan->level == plan->level && !find_air(sampler, plan->at, &is_air))
         return VFR_FAIL_MEMORY(error);
     if (is_air) return true;
     VfrWater *water = &waters->pools[waters->count];
-    *water = (VfrWater){plan, .flood.box = VFR_EMPTY_BOX};
+    *water = (VfrWater){plan, .flood.box = VFR_EMPTY_BOX, .wanted_level = plan->level, .is_full = true};
     bool done = fill(water, sampler, error), is_new = done;
     for (const VfrWater *other = waters->pools; is_new && other < water; other++) {
-        if (!are_connected(&other->flood, &water->flood)) continue;
+        if (!vfr_floods_meet(&other->flood, &water->flood)) continue;
         is_new = false;
         done =
             other->flood.level == water->flood.level ||

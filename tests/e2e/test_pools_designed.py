@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from caves import Cave
-from mesh_files import Mesh
-from mesh_measures import extent, grid, pieces_of
+from mesh_files import Mesh, glb_chunks
+from mesh_measures import extent, grid, part_of, pieces_of
 from runner import REPOSITORY, Vfrc
 from shores import area_of, assert_shared_shore, edge_of
 
@@ -83,9 +83,11 @@ def test_rimstone_is_a_flight_of_pools(cave: Maker) -> None:
     flight = cave(ROOM, "rimstone { at: (0, -3, 0) m, steps: 3, size: (4, 3) m }")
     water = flight.mesh("--part", "water")
     assert_shared_shore(flight.mesh("--part", "rock"), water, creased=0.005)
-    pools = sorted(pieces_of(water), key=lambda piece: piece.positions[piece.triangles, 1].mean())
-    assert [pool.positions[pool.triangles[0, 0], 2] for pool in pools] == pytest.approx(
-        [0.35, 0.7, 1.05], abs=1e-4
+    heights = water.positions[water.triangles[:, 0], 2]
+    assert np.unique(heights) == pytest.approx([0.35, 0.7, 1.05], abs=1e-4)
+    pools = [part_of(water, heights == level) for level in np.unique(heights)]
+    assert (
+        min(map(area_of, pools)) > 2 and (np.diff([pool.positions[:, 1].mean() for pool in pools]) > 1).all()
     )
 
 
@@ -137,3 +139,16 @@ def test_a_route_crosses_a_designed_pool_on_a_causeway(cave: Maker) -> None:
 def test_mistakes_are_located(cave: Maker, fields: str, words: str, blamed: str) -> None:
     message, place = cave(WAY[0], f"pool {{ in: a, {fields} }}").refusal()
     assert words in message and place.startswith(blamed)
+
+
+def test_a_network_has_pools_in_its_low_points(cave: Maker) -> None:
+    network = "network net { within: (-60, -50, -24) m .. (60, 50, 0) m, pattern: ramiform }"
+    wet = cave(network, "pools { in: net, share: 1 }")
+    assert wet.vfrc.json("check", wet.path, "--seeds", "1..3", "--backend", "interp")["failed_seeds"] == []
+    wet.vfrc.run("emit", wet.path, "-o", "cave.glb", "--backend", "interp", "--part", "water")
+    nodes = glb_chunks(wet.vfrc.folder / "cave.glb")[0]["nodes"]
+    levels, floors = (
+        [node["translation"][1] for node in nodes if node.get("extras", {}).get("kind") == kind]
+        for kind in ("pool", "chamber")
+    )
+    assert 0 < len(levels) < len(floors) and np.mean(levels) + 0.35 < np.mean(floors)

@@ -222,3 +222,26 @@ def test_mistakes_are_located(cave: Maker, pool: str, words: str) -> None:
 def test_two_pools_in_one_water_are_one(cave: Maker) -> None:
     tank = cave(TANK, "pool { at: (0, 0, -1) m, level: -0.7 m }", "pool { at: (2, 1, -2) m, level: -0.7 m }")
     assert area_of(tank.mesh("--part", "water")) == pytest.approx(30, rel=0.01)
+
+
+def test_a_pool_may_start_within_a_thin_formation(cave: Maker) -> None:
+    profile = "shape rod(u: direction) { (20 cm, 1 m, 0 m) }"
+    column = "formation { profile: rod, root: (0, 0, -3) m, tip: (0, 0, 3) m, widest: 30 cm }"
+    tank = cave(TANK, profile, column, "pool { at: (0, 0, -1) m, level: 0 m }")
+    assert list(tank.answers([(0, 0, -1), (1, 0, -1)])) == ["calcite", "water"]
+
+
+def test_a_level_is_saved_with_the_other_edits(cave: Maker) -> None:
+    tanks = cave(*TWO_TANKS, "pool { at: (0, 0, -1) m, level: -1 m }")
+    tanks.vfrc.run("edit", tanks.path, "--save", "game.save", stdin='{"op": "level", "at": [0, 0, -0.25]}\n')
+    assert list(tanks.answers((9, 0, -1), "--save", "game.save")) == ["water"]
+    rock, water = both(tanks, "--save", "game.save")
+    assert_shared_shore(rock, water, creased=0.01)
+    assert (water.positions[:, 2] == -0.25).all()
+
+
+def test_a_view_has_the_water_too(cave: Maker) -> None:
+    tank = cave(TANK, "pool { at: (0, 0, -1) m, level: -0.7 m }")
+    rock, water = both(tank, "--eye", "0,0,1")
+    assert_shared_shore(rock, water, creased=0.02)
+    assert area_of(water) == pytest.approx(30, rel=0.01)

@@ -1,0 +1,179 @@
+// Pools under edits: new levels, and the rule by which water fills a hole or drains through it.
+#include "tests/water/ponds.h"
+
+#include <string.h>
+
+// A tank whose floor is at -2 m, and beyond a wall 2 m thick, a drain that leads out of the pool's reach.
+#define TANK \
+    "cave 1\n" \
+    "carve { shape: box((0, 0, 0) m, (6, 4, 4) m) }\n" \
+    "pool { at: (0, 0, -1) m, level: 0 m, reach: 10 m }\n"
+#define DRAINED_TANK TANK "carve { shape: box((10, 0, -1) m, (10, 3, 6) m) }\n"
+
+static void open_pond(Host *host, const char *text) {
+    host_open(host, text, with_workers(0), viewer_at(0, 0, 1, 60, 32));
+    host_settle(host);
+}
+
+static VfrEditResult apply(Host *host, VfrEdit edit) {
+    VfrEditResult result = vfr_default_edit_result();
+    if (!vfr_edit(host->cave, &edit, &result, &host->error)) fail_msg("%s", host->error.message);
+    assert_int_equal(result.outcome, VFR_APPLIED);
+    host_settle(host);
+    return result;
+}
+
+// Through the wall, with its floor at `sill`.
+static VfrEdit breach(double sill) {
+    VfrEdit edit = edit_at(VFR_DIG, 4, 0, sill + 1, 0);
+    edit.shape = VFR_SHAPE_BOX;
+    edit.sides[0] = 3, edit.sides[1] = 1, edit.sides[2] = 2;
+    return edit;
+}
+
+static void assert_level(const Host *host, double level) {
+    assert_float_equal(water_at(host, 0, 0, -1.9).level, level, 0.002);
+    assert_float_equal(water_at(host, 0, 0, -1.9).depth, level + 2, 0.004);
+    assert_false(water_at(host, 0, 0, level + 0.01).is_water);
+    assert_float_equal(host_shore(host).level, level, 0.002);
+    assert_shore_is_shared(host);
+}
+
+static void a_level_is_an_edit_like_any_other(void **state) {
+    (void)state;
+    Host host;
+    open_pond(&host, TANK);
+    uint64_t view = host_hash(&host, VFR_LAYER_VIEW), water = host_hash(&host, VFR_LAYER_WATER);
+    uint64_t lower = apply(&host, edit_at(VFR_SET_LEVEL, 1, 1, -1.25, 0)).hash;
+    assert_level(&host, -1.25);
+    assert_true(apply(&host, edit_at(VFR_SET_LEVEL, 1, 1, 0.5, 0)).hash != lower);
+    assert_level(&host, 0.5);
+    apply(&host, edit_at(VFR_SET_LEVEL, 1, 1, -3, 0));
+    assert_false(water_at(&host, 0, 0, -1.9).is_water);
+    assert_int_equal(host_shore(&host).edge_count, 0);
+    for (int i = 0; i < 3; i++) apply(&host, edit_at(VFR_UNDO, 0, 0, 0, 0));
+    assert_true(host_hash(&host, VFR_LAYER_VIEW) == view && host_hash(&host, VFR_LAYER_WATER) == water);
+
+    VfrEdit elsewhere = edit_at(VFR_SET_LEVEL, 9, 0, 0, 0), too_high = edit_at(VFR_SET_LEVEL, 0, 0, 50, 0);
+    assert_false(vfr_edit(host.cave, &elsewhere, NULL, &host.error));
+    assert_non_null(strstr(host.error.message, "no pool at (9, 0)"));
+    assert_false(vfr_edit(host.cave, &too_high, NULL, &host.error));
+    assert_int_equal(host.error.status, VFR_ERROR_LIMIT);
+    host_close(&host);
+}
+
+static void water_fills_a_new_hollow(void **state) {
+    (void)state;
+    Host host;
+    open_pond(&host, TANK);
+    double area = assert_shore_is_shared(&host);
+    apply(&host, edit_at(VFR_DIG, 6, 0, 0, 1));
+    assert_false(water_at(&host, 6, 0, -0.5).is_water);
+    apply(&host, breach(-0.5));
+    assert_true(water_at(&host, 6, 0, -0.5).is_water);
+    assert_level(&host, 0);
+    assert_float_equal(assert_shore_is_shared(&host) - area, 5.2, 0.2);
+    host_close(&host);
+}
+
+static void water_drops_to_a_breach_and_rises_when_that_is_stopped(void **state) {
+    (void)state;
+    Host host;
+    open_pond(&host, DRAINED_TANK);
+    apply(&host, breach(-0.75));
+    assert_level(&host, -0.75);
+    assert_false(water_at(&host, 7, 0, -3).is_water);
+    apply(&host, edit_at(VFR_FILL, 4, 0, 0, 1.5));
+    assert_level(&host, 0);
+    host_close(&host);
+}
+
+static void the_higher_of_two_pools_drains_into_the_lower(void **state) {
+    (void)state;
+    Host host;
+    open_pond(&host, TANK
+              "carve { shape: box((7, 0, 0) m, (4, 4, 4) m) }\npool { at: (7, 0, -1) m, level: -1 m }\n");
+    apply(&host, breach(-0.5));
+    assert_float_equal(water_at(&host, 0, 0, -1.9).level, -0.5, 0.002);
+    assert_shore_is_shared(&host);
+    apply(&host, breach(-1.5));
+    assert_true(water_at(&host, 0, 0, -1.9).pool == water_at(&host, 7, 0, -1.9).pool);
+    assert_level(&host, -1);
+    assert_float_equal(assert_shore_is_shared(&host), 24 + 2 + 16, 0.3);
+    host_close(&host);
+}
+
+static void read_snapshot(void *cave, const void *bytes, size_t byte_count) {
+    assert_true(vfr_snapshot_read(cave, bytes, byte_count, NULL));
+}
+
+static void replicas_have_the_same_water(void **state) {
+    (void)state;
+    Host server, client, late;
+    open_pond(&server, DRAINED_TANK), open_pond(&client, DRAINED_TANK), open_pond(&late, DRAINED_TANK);
+    const VfrEdit edits[] = {edit_at(VFR_SET_LEVEL, 0, 0, 0.5, 0), breach(0.25),
+                             edit_at(VFR_DIG, -3, 1, 0, 1)};
+    for (size_t i = 0; i < VFR_COUNT_OF(edits); i++) {
+        VfrEditResult result = apply(&server, edits[i]);
+        VfrEdit sent = vfr_default_edit();
+        assert_true(vfr_edit_decode(result.bytes, result.byte_count, &sent, NULL, NULL));
+        assert_true(apply(&client, sent).hash == result.hash);
+    }
+    assert_true(vfr_snapshot_write(server.cave, read_snapshot, late.cave, NULL));
+    host_settle(&late);
+    assert_level(&late, 0.25);
+    for (int layer = VFR_LAYER_VIEW; layer <= VFR_LAYER_WATER; layer++)
+        assert_true(host_hash(&server, layer) == host_hash(&client, layer) &&
+                    host_hash(&server, layer) == host_hash(&late, layer));
+    host_close(&server), host_close(&client), host_close(&late);
+}
+
+// Counts the view's vertices of crust at the watermark's height, within a ball or outside it.
+static size_t count_watermark(const Host *host, const double middle[3], double radius, bool is_within) {
+    const VfrMaterial *materials = vfr_cave_info(host->cave).materials;
+    size_t count = 0;
+    for (const VfrTile *tile = host->tiles.items; tile < host->tiles.items + host->tiles.count; tile++) {
+        for (size_t i = 0; tile->layer == VFR_LAYER_VIEW && i < 3 * (size_t)tile->triangle_count; i++) {
+            double at[3];
+            tile_corner(tile, i, at);
+            count += fabs(at[2] + 0.4) < 1e-3 && (distance_between(at, middle) < radius) == is_within &&
+                     !strcmp(materials[tile->surfaces[tile->indices[i]].material].name, "crust");
+        }
+    }
+    return count;
+}
+
+static void a_watermark_stays_when_the_water_drops_and_goes_with_the_rock(void **state) {
+    (void)state;
+    Host host;
+    open_pond(&host,
+              "cave 1\n"
+              "carve { shape: box((0, 0, 1.5) m, (12, 12, 3) m) }\n"
+              "pool { at: (0, 0, 0) m, level: -60 cm, size: (5, 5) m, depth: 1.2 m, watermarks: [-40 cm]\n"
+              "  banks: [steep_fracture, undercut, sediment_apron] }\n");
+    const double crater[3] = {0, 2.3, -0.4};
+    size_t beyond = count_watermark(&host, crater, 3, false);
+    apply(&host, edit_at(VFR_SET_LEVEL, 0, 0, -1.25, 0));
+    assert_float_equal(host_shore(&host).level, -1.25, 0.002);
+    assert_true(count_watermark(&host, crater, 3, false) >= beyond / 2);
+    assert_true(beyond > 50 && count_watermark(&host, crater, 1, true) > 10);
+    apply(&host, edit_at(VFR_DIG, crater[0], crater[1], crater[2], 1.3));
+    assert_shore_is_shared(&host);
+    assert_true(water_at(&host, 0, 2.3, -1.5).is_water);
+    assert_int_equal(count_watermark(&host, crater, 1.25, true), 0);
+    assert_int_equal(count_watermark(&host, (double[]){0, 3.6, -0.4}, 0.8, true), 0);
+    assert_true(count_watermark(&host, crater, 3, false) >= beyond / 2);
+    host_close(&host);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_level_is_an_edit_like_any_other),
+        cmocka_unit_test(water_fills_a_new_hollow),
+        cmocka_unit_test(water_drops_to_a_breach_and_rises_when_that_is_stopped),
+        cmocka_unit_test(the_higher_of_two_pools_drains_into_the_lower),
+        cmocka_unit_test(replicas_have_the_same_water),
+        cmocka_unit_test(a_watermark_stays_when_the_water_drops_and_goes_with_the_rock),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
