@@ -4,7 +4,6 @@
 
 #include "compiler/cli/lines.h"
 
-
 // False after a diagnostic. Whether its numbers make sense is left to the runtime.
 bool parse_edit(const InputLine *line, VfrEdit *edit);
 

@@ -13,8 +13,11 @@ static void report_save(Job *job, const VfrSaveReport *report) {
     cJSON_AddStringToObject(object, "hash", arena_format(arena, "%016" PRIx64, state.hash));
     cJSON_AddBoolToObject(object, "carried_over", report->was_carried_over);
     if (report->dropped_bytes)
- diagnose(&job->session.diagnostics, E_SAVE, (Span){0}, "`%s` ends in %" PRIu64 " bytes of a write that was cut short, which are left out", job->options.save, report->dropped_bytes)->is_warning = true;
- if (!report->was_carried_over) return;
+        diagnose(&job->session.diagnostics, E_SAVE, (Span){0},
+                 "`%s` ends in %" PRIu64 " bytes of a write that was cut short, which are left out",
+                 job->options.save, report->dropped_bytes)
+            ->is_warning = true;
+    if (!report->was_carried_over) return;
     cJSON_AddNumberToObject(object, "dropped_edits", (double)report->dropped_edits);
     cJSON_AddNumberToObject(object, "without_material", (double)report->without_material);
     cJSON_AddNumberToObject(object, "broken_formations", (double)report->broken_formations);

@@ -106,7 +106,7 @@ static bool has_provisional(const VfrEditor *editor, uint64_t id) {
 }
 
 static uint64_t next_provisional_order(const VfrEditor *editor) {
- return (VFR_MOST_REVISION + 1 + editor->provisional_serial) * VFR_ORDERS_IN_REVISION;
+    return (VFR_MOST_REVISION + 1 + editor->provisional_serial) * VFR_ORDERS_IN_REVISION;
 }
 
 static bool prepare_provisional(VfrEditor *editor, VfrWork *work, const VfrCommand *command,
@@ -123,9 +123,10 @@ static bool prepare_provisional(VfrEditor *editor, VfrWork *work, const VfrComma
                         VFR_MOST_PROVISIONAL_EDITS);
     change->command = *command;
     const VfrEdits *shown = vfr_atlas_hold_edits(editor->atlas);
-    
-    bool done = vfr_prepare_marks(work, shown ? shown : editor->ledger.edits, command, next_provisional_order(editor), change);
- vfr_edits_release(shown);
+
+    bool done = vfr_prepare_marks(work, shown ? shown : editor->ledger.edits, command,
+                                  next_provisional_order(editor), change);
+    vfr_edits_release(shown);
     return done;
 }
 

@@ -33,7 +33,7 @@ static bool replay(VfrWork *work, VfrSave *save, VfrReader *record, VfrIntake *i
     VfrCommand command;
     if (!vfr_read_command(record, &command, work->error)) return false;
     uint32_t hash = (uint32_t)vfr_read_fixed(record, HASH_BYTES), material = command.material;
-    
+
     vfr_take_in_command(intake, &command);
     intake->report.without_material += command.material == VFR_OWN_ROCK && material != VFR_OWN_ROCK;
     VfrChange change = {0};
@@ -48,7 +48,8 @@ static bool replay(VfrWork *work, VfrSave *save, VfrReader *record, VfrIntake *i
     if (!done && status != VFR_ERROR_ARGUMENT && status != VFR_ERROR_LIMIT) return false;
     intake->report.was_carried_over |= !is_made || (uint32_t)ledger->edits->hash != hash;
     if (intake->report.was_carried_over && !intake->may_carry_over)
-        return VFR_FAIL(work->error, VFR_ERROR_STALE, "its last edits do not do what they did when they were saved");
+        return VFR_FAIL(work->error, VFR_ERROR_STALE,
+                        "its last edits do not do what they did when they were saved");
     intake->report.dropped_edits += !is_made;
     ((VfrEdits *)ledger->edits)->revision += !is_made; // the ledger alone has this snapshot
     return true;
@@ -92,7 +93,8 @@ bool vfr_save_load(VfrWork *work, VfrSave *save, const VfrSaveDefinition *defini
     for (VfrReader record; done && ledger->edits && vfr_next_record(&contents, &record);)
         done = replay(work, save, &record, intake, ledger);
     intake->report.dropped_bytes = contents.dropped_bytes;
-    done = done && (!ledger->edits || !intake->report.was_carried_over || break_new_formations(work, ledger, &intake->report));
+    done = done && (!ledger->edits || !intake->report.was_carried_over ||
+                    break_new_formations(work, ledger, &intake->report));
     vfr_free(work->allocator, contents.bytes);
     if (!done || definition->is_read_only) vfr_save_close(save);
     return done;

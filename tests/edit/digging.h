@@ -2,7 +2,6 @@
 #ifndef VFR_TESTS_EDIT_DIGGING_H
 #define VFR_TESTS_EDIT_DIGGING_H
 
-
 #include "tests/query/subject.h"
 
 #define CELL 0.25

@@ -57,7 +57,7 @@ static void the_wire_form_survives_a_second_trip_and_no_damage(void **state) {
         if (i % 9 == 0)
             memset(edit.spared_materials, 0xff, sizeof edit.spared_materials), edit.radius = VFR_LEAST_EDIT;
         uint8_t bytes[VFR_MOST_EDIT_BYTES + 1] = {0}, again[VFR_MOST_EDIT_BYTES] = {0};
- size_t size = 0, size_again = 0, used = 0;
+        size_t size = 0, size_again = 0, used = 0;
         assert_true(vfr_edit_encode(&edit, bytes, &size, NULL) &&
                     vfr_edit_decode(bytes, size + 1, &back, &used, NULL) &&
                     vfr_edit_encode(&back, again, &size_again, NULL) && size == used && size == size_again);
