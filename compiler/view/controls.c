@@ -68,6 +68,7 @@ static void step_place(Visit *visit, int step) {
 static void step_seed(Visit *visit, int step) {
     if (visit->seed == (step < 0 ? 0 : UINT64_MAX))
         return say(visit, "There is no seed beyond %" PRIu64, visit->seed);
+    visit->has_stepped_seed = true;
     reloader_ask_for_seed(visit->reloader, visit->seed += (uint64_t)step);
 }
 

@@ -6,6 +6,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/prctl.h>
 
 struct Reloader {
     const ViewRequest *request;
@@ -59,6 +60,7 @@ static void deliver(Reloader *reloader, const Reload *reload) {
 
 static void run(void *argument) {
     Reloader *reloader = argument;
+    prctl(PR_SET_NAME, "reloader"); // for profilers
     for (bool is_broken = false;;) {
         watch_wait(&reloader->watch, is_broken);
         vfr_lock(&reloader->lock);

@@ -20,9 +20,8 @@ static void colour_by_level(Piece *piece, VfrTileKey key) {
         piece_set_vertex(piece, i, piece_position(piece, i), VECTOR_OF(piece->vertices[i].normal), &look);
 }
 
-// The viewer asks for no collision, so all that is not rock is water.
 static bool is_water(const VfrTile *tile) {
-    return tile->layer != VFR_LAYER_VIEW;
+    return tile->layer == VFR_LAYER_WATER;
 }
 
 static bool upload(const Scenery *scenery, const VfrTile *tile, VfrError *error) {

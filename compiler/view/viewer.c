@@ -23,7 +23,7 @@ static void adopt(Visit *visit, const Reload *reload, Stopwatch *stopwatch) {
     VfrCaveInfo cave = vfr_cave_info(reload->world->cave);
     world_destroy(visit->world);
     visit->world = reload->world;
-    visit->seed = cave.seed;
+    if (!visit->has_stepped_seed) visit->seed = cave.seed;
     visit->tour.route = NULL;
     *visit->fault = '\0';
     if (visit->body.walks) body_start_walking(&visit->body);

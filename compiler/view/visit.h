@@ -20,6 +20,7 @@ typedef struct {
     Reloader *reloader;
     World *world;  // the last good one
     uint64_t seed; // the last that was asked for, which may have failed
+    bool has_stepped_seed;
     Landmarks landmarks;
 
     Body body;

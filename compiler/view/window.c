@@ -110,8 +110,9 @@ Window *window_open(const char *title, int width, int height, VfrError *error) {
     return window;
 }
 
+// GLFW is left running, since ending it would unload graphics drivers that leave threads and memory behind.
 void window_close(Window *window) {
-    if (window) glfwTerminate();
+    if (window && window->handle) glfwDestroyWindow(window->handle);
     free(window);
 }
 

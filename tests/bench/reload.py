@@ -17,7 +17,16 @@ CHAMBER = "chamber hall { at: (34, 14, -30) m"
 SHOWN = r"in (\d+) ms \(compile (\d+), layout (\d+), first meshes (\d+)\); all (\d+) triangles in (\d+) ms"
 
 
+def reloader_processor_ms(window: Window) -> float:
+    """Of the thread that compiles and lays out. Unlike the clock, this holds on a busy machine."""
+    threads = Path(f"/proc/{window.process.pid}/task").iterdir()
+    named = [thread for thread in threads if (thread / "comm").read_text() == "reloader\n"]
+    reloader = min(named, key=lambda thread: int(thread.name))  # the threads that it starts inherit the name
+    return int((reloader / "schedstat").read_text().split()[0]) / 1e6
+
+
 def reload(window: Window, recipe: Path, text: str) -> dict[str, float]:
+    processor_start = reloader_processor_ms(window)
     start = time.perf_counter()
     recipe.write_text(text, encoding="utf-8")
     found = window.hear(f"{SHOWN}|Kept the last good cave|kernels and layout")
@@ -30,6 +39,7 @@ def reload(window: Window, recipe: Path, text: str) -> dict[str, float]:
         "noticing, ms": unseen,
         "compiling, ms": compiling,
         "layout, ms": layout,
+        "those two, CPU ms": reloader_processor_ms(window) - processor_start,
         "meshing and upload, ms": meshing,
         "new meshes, ms": unseen + first,
         "full detail, ms": elapsed,

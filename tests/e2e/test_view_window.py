@@ -63,7 +63,7 @@ def change(before, after):
 def test_a_route_is_walked_to_its_end(warm_vfrc, open_window):
     warm_vfrc.write("rooms.cave", ROOMS)
     path = np.array(warm_vfrc.json("check", "rooms.cave")["routes"][0]["path"])
-    with open_window("rooms.cave", "--at", "west", "--backend", "interp", "--error", 200) as window:
+    with open_window("rooms.cave", "--at", "west", "--error", 200) as window:
         window.hear(SHOWN)
         assert np.linalg.norm(window.camera()[0] - (-14, 0, 1.65)) < 1
         assert count_near(window.see(is_lit), (0, 255, 255)) == 0
