@@ -276,8 +276,9 @@ static void a_route_is_protected_but_its_plug_can_be_dug(void **state) {
         assert_int_equal(is_air(&subject, VECTOR(4, 0, 1)), is_protected);
         for (int i = 1; i < 3; i++)
             assert_int_equal(results[i].reason, is_protected ? VFR_PROTECTED : VFR_NO_REASON);
-        for (int i = 0; i < 3; i++) apply_sent(reference, &results[i]);
-        assert_int_equal(bake_cave(reference).hash, bake_cave(subject.cave).hash);
+        for (int i = 0; i < 3; i++)
+            assert_int_equal(apply_sent(reference, &results[i]).hash, results[i].hash);
+        if (is_protected) assert_int_equal(bake_cave(reference).hash, bake_cave(subject.cave).hash);
         vfr_cave_destroy(reference), subject_close(&subject), arena_free(&arena);
     }
 }
