@@ -68,7 +68,7 @@ def main() -> None:
             dry.write_text(f"cave 1\n{cave}")
             vfrc("emit", wet, "--part", "water", "-o", folder / "water.obj")
             scale = 100 / shore_length(folder / "water.obj")
-            # Collision has any basin but no shore, and a region far away has only the layout, which fills the pool.
+            # Collision has a basin but no shore. A region far away has only the layout, which fills the pool.
             whole, plain = bench(wet), bench(wet, "--part", "collision")
             filled, empty = (bench(recipe, "--region", "0,0,9000,1,1,9001") for recipe in (wet, dry))
             vertices = (whole["vertices"] - plain["vertices"]) * scale

@@ -21,7 +21,7 @@ def piece_labels(mesh: Mesh) -> NDArray[np.int64]:
 
 
 def lattice_and_thin(mesh: Mesh, cell: float = 0.25) -> tuple[Mesh, Mesh]:
-    """The pieces with a triangle on the lattice's edges, shores and all; and the rest, the thin formations."""
+    """The pieces with a triangle on the lattice, shores and all; and the rest, the thin formations."""
     steps = mesh.positions / cell
     on_lattice = ((steps == steps.round()).sum(axis=1) == 2)[mesh.triangles].all(axis=1)
     if not on_lattice.all():

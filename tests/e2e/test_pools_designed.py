@@ -66,7 +66,8 @@ def test_each_bank_has_its_own_profile(cave: Maker) -> None:
 
 
 def test_a_bank_of_ones_own_must_keep_the_shore(cave: Maker) -> None:
-    bank = "shape mine(p: point, rough: number = 0, crust: number = 0, sediment: number = 0) {{ p.x - p.z + {} }}"
+    fields = "rough: number = 0, crust: number = 0, sediment: number = 0"
+    bank = "shape mine(p: point, " + fields + ") {{ p.x - p.z + {} }}"
     assert list(cave(ROOM, bank.format("0 m"), pool_with("banks: [mine]")).answers((0, 0, -1))) == ["water"]
     assert "keeps the shore" in cave(ROOM, bank.format("5 cm"), pool_with("banks: [mine]")).refusal()[0]
 
@@ -100,7 +101,7 @@ def test_the_mirror_hall_holds_its_water(warm_vfrc: Vfrc) -> None:
 
 
 def test_a_shore_is_shared_at_a_coarse_cell(warm_vfrc: Vfrc) -> None:
-    """A metre's lattice knows nothing of an undercut, so many of the small triangles that follow it are creased."""
+    """A metre's lattice misses an undercut, so many of the small triangles that follow one are creased."""
     hall = Cave(warm_vfrc, REPOSITORY / "examples/mirror_hall.cave")
     assert_shared_shore(
         *(hall.mesh("--part", part, "--cell", "1m") for part in ("rock", "water")), creased=0.08

@@ -89,7 +89,7 @@ def test_water_rises_through_a_ledge(cave: Maker, top: float) -> None:
 
 
 def test_every_part_of_a_shore_is_found(cave: Maker) -> None:
-    """A pillar, an island, and the crown of a boulder that is 8 cm across and holds no point of the lattice."""
+    """A pillar, an island, and a boulder's crown that is 8 cm across and holds no point of the lattice."""
     rock, water = both(
         cave(
             TANK,
