@@ -291,7 +291,8 @@ static bool cut_at(VfrBank *bank, const VfrWater *water, double height, double m
     if (!vfr_strip_open(strip, cut.height, cut.height, allocator) ||
         !vfr_strip_choose_edges(strip, crosses, &cut, allocator))
         return false;
-    for (VfrStripEdge *edge = strip->edges.items; edge < strip->edges.items + strip->edges.count; edge++) {
+    for (size_t i = 0; i < strip->edges.count; i++) {
+        VfrStripEdge *edge = &strip->edges.items[i];
         const VfrStripVertex *a = &strip->vertices.items[edge->ends[0]],
                              *b = &strip->vertices.items[edge->ends[1]];
         double share = (cut.height - a->at[2]) / (b->at[2] - a->at[2]);

@@ -14,7 +14,8 @@ enum { MOST_STEPS = 9 };
 static void sound(VfrSampler *sampler, double width, VfrPoints *points, VfrRockLine *const *lines,
                   float *clearances) {
     VfrBox hull = VFR_EMPTY_BOX;
-    for (size_t i = 0; i < points->count; i++) {
+    size_t count = points->count;
+    for (size_t i = 0; i < count; i++) {
         vfr_box_include(&hull,
                         &VFR_POINT_BOX(((double[]){points->at[0][i], points->at[1][i], points->at[2][i]})));
         clearances[i] = -1;
@@ -28,7 +29,7 @@ static void sound(VfrSampler *sampler, double width, VfrPoints *points, VfrRockL
         float into_air = vfr_feature_is_air(feature) ? -1.0f : 1.0f;
         VfrSlopes slopes;
         vfr_find_slopes(sampler, feature, width, points, &slopes);
-        for (size_t i = 0; i < points->count; i++) {
+        for (size_t i = 0; i < count; i++) {
             float outside = VFR_MIN(VFR_MAX(slopes.distance[i], -1), 1);
             if (!(outside < into_air * clearances[i])) continue;
             double at[3] = {points->at[0][i], points->at[1][i], points->at[2][i]};
@@ -99,8 +100,9 @@ void vfr_seek_rock(VfrSampler *sampler, VfrRockLine *lines, size_t count) {
             points.count = 0;
             for (size_t i = 0; i < size; i++) add_point(&points, batch[i]);
             sound(sampler, 0, &points, batch, clearances);
+            size_t sounded = size;
             size = 0;
-            for (size_t i = 0; i < points.count; i++)
+            for (size_t i = 0; i < sounded; i++)
                 if (advance(batch[i], &searches[i], clearances[i], step))
                     batch[size] = batch[i], searches[size++] = searches[i];
         }

@@ -32,8 +32,8 @@ bool vfr_gather_shore(VfrShore *shore, const VfrWater *water, const VfrTileMesh 
     float level = (float)(flood->height * (flood->spacing / mesh->cell) -
                           (double)mesh->key.position[2] * VFR_TILE_CELLS);
     VfrBox near = vfr_box_grown(&water->zone, 2 * mesh->cell);
-    for (const uint32_t *corners = mesh->indices; corners < mesh->indices + 3 * mesh->lattice_triangle_count;
-         corners += 3) {
+    for (size_t i = 0; i < mesh->lattice_triangle_count; i++) {
+        const uint32_t *corners = mesh->indices + 3 * i;
         if (mesh->vertices[corners[0]].position[2] != level &&
             mesh->vertices[corners[1]].position[2] != level)
             continue;
@@ -87,8 +87,8 @@ static bool is_ringed_by_water(const VfrFlood *flood, int32_t x, int32_t y, int3
 static bool add_soundings(Sheet *sheet) {
     const VfrFlood *flood = sheet->flood;
     VfrBox bounds = vfr_meshed_bounds(&sheet->sampler->world->layout);
-    for (const VfrWaterBrick *brick = flood->bricks.items; brick < flood->bricks.items + flood->bricks.count;
-         brick++) {
+    for (size_t index = 0; index < flood->bricks.count; index++) {
+        const VfrWaterBrick *brick = &flood->bricks.items[index];
         for (uint64_t wet = brick->at[2] ? 0 : brick->wet[0] & UINT64_C(0x0055005500550055); wet;
              wet &= wet - 1) {
             int32_t x = VFR_BRICK_SAMPLES * brick->at[0] + __builtin_ctzll(wet) % VFR_BRICK_SAMPLES,
@@ -111,9 +111,8 @@ static bool add_soundings(Sheet *sheet) {
 // order.
 static bool triangulate(Sheet *sheet, const VfrShore *shore) {
     VfrArena *arena = &sheet->arena;
-    if (!VFR_RESERVE(&arena->allocator, sheet->points, 2 * shore->count + 1)) return false;
     for (size_t i = 0; i < 2 * shore->count; i++)
-        sheet->points.items[sheet->points.count++] = shore->items[i / 2].ends[i % 2];
+        if (!VFR_PUSH(&arena->allocator, sheet->points, shore->items[i / 2].ends[i % 2])) return false;
     if (!add_soundings(sheet)) return false;
     const VfrMapPoint *given = sheet->points.items;
     uint32_t total = (uint32_t)sheet->points.count, count = VFR_FRAME_POINTS;

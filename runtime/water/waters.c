@@ -33,8 +33,8 @@ static bool bracket_square(const VfrFlood *flood, int32_t x, int32_t y, Brackets
 // A square on the shore has a wet corner beside a dry one, and is taken from the first wet corner that it
 // has.
 static bool bracket_shore(const VfrFlood *flood, Brackets *brackets, const VfrAllocator *allocator) {
-    for (const VfrWaterBrick *brick = flood->bricks.items; brick < flood->bricks.items + flood->bricks.count;
-         brick++) {
+    for (size_t index = 0; index < flood->bricks.count; index++) {
+        const VfrWaterBrick *brick = &flood->bricks.items[index];
         uint64_t inland = brick->wet[0] == UINT64_MAX ? UINT64_C(0x007e7e7e7e7e7e00) : 0;
         for (uint64_t wet = brick->at[2] ? 0 : brick->wet[0] & ~inland; wet; wet &= wet - 1) {
             int bit = __builtin_ctzll(wet);

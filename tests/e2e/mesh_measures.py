@@ -17,7 +17,8 @@ def part_of(mesh: Mesh, chosen: NDArray[np.bool_]) -> Mesh:
 def piece_labels(mesh: Mesh) -> NDArray[np.int64]:
     """One for each triangle, and equal where triangles are connected."""
     welded = weld(mesh.positions)[mesh.triangles]
-    return components(len(mesh.positions), np.repeat(welded[:, 0], 2), welded[:, 1:].ravel())[welded[:, 0]]
+    labels = components(len(mesh.positions), np.repeat(welded[:, 0], 2), welded[:, 1:].ravel())
+    return np.array(labels[welded[:, 0]])
 
 
 def lattice_and_thin(mesh: Mesh, cell: float = 0.25) -> tuple[Mesh, Mesh]:

@@ -9,7 +9,7 @@ from caves import Cave
 from mesh_files import Mesh, glb_chunks
 from mesh_measures import extent, grid, part_of, pieces_of
 from runner import REPOSITORY, Vfrc
-from shores import area_of, assert_shared_shore, edge_of
+from water_measures import area_of, assert_shared_shore, edge_of
 
 Maker = Callable[..., Cave]
 

@@ -11,7 +11,7 @@ from mesh_audit import assert_sound, weld
 from mesh_files import Mesh, join
 from mesh_measures import pieces_of
 from runner import REPOSITORY, Vfrc
-from shores import area_of, assert_shared_shore, edge_of, strangers
+from water_measures import area_of, assert_shared_shore, edge_of, strangers
 
 Maker = Callable[..., Cave]
 

@@ -285,3 +285,19 @@ def test_a_glb_names_its_materials_and_places(vfrc):
     assert nodes["salle_é"]["translation"] == [30, -3, 0] and nodes["salle_é"]["extras"]["kind"] == "chamber"
     assert nodes["way.from"]["extras"]["kind"] == nodes["way.to"]["extras"]["kind"] == "mouth"
     assert gltf_complaints(vfrc.folder / "out.glb") == []
+
+
+def test_water_mirrors_the_cave(cave):
+    room = (
+        "material red { colour: rgb(255, 0, 0), accent: rgb(255, 0, 0) }",
+        "carve { shape: box(at: (0, 0, 0) m, size: (6, 16, 4) m) }",
+        "fill { shape: box(at: (0, 8, 0.8) m, size: (7, 1, 1.2) m), material: red }",
+    )
+    reds = []
+    for recipe in cave(*room), cave(*room, "pool { at: (0, 0, -1) m, level: -0.5 m }"):
+        view = "--camera", "0,0,0", "--look", "0,7.5,-0.5", "--size", "128x128", "--backend", "interp"
+        recipe.vfrc.run("render", recipe.path, "-o", "room.png", *view)
+        # The band is from 0.7 m to 1.9 m above the water, so its image is as far below the middle.
+        below = np.asarray(Image.open(recipe.vfrc.folder / "room.png").convert("RGB"), float)[72:78, 54:74]
+        reds.append(below[..., 0].mean() / below[..., 1].mean())
+    assert reds[1] > 1.3 * reds[0]
