@@ -9,7 +9,7 @@
 #include "compiler/view/scenery.h"
 #include "compiler/view/tour.h"
 #include "compiler/view/window.h"
-#include "runtime/include/vfr_edits.h"
+#include "runtime/include/vfr.h"
 
 #include <limits.h>
 

@@ -11,7 +11,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 #include <vfr.h>
-#include <vfr_edits.h>
 
 enum { CLIENTS = 2, DIGS = 20, MOST_UNANSWERED = 4, MOST_MESSAGE_BYTES = 16 << 20 };
 

@@ -1,5 +1,5 @@
 // A cave's edits: the ledger, the provisional edits on top of it, and the save. It gives each result to the
-// atlas. Any thread may call these, in the runtime's floating-point mode; vfr_edits.h says what they do.
+// atlas. Any thread may call these, in the runtime's floating-point mode; vfr.h says what they do.
 // Every `error` is needed.
 #ifndef VFR_EDIT_EDITOR_H
 #define VFR_EDIT_EDITOR_H

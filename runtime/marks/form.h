@@ -5,7 +5,7 @@
 
 #include "runtime/base/box.h"
 #include "runtime/base/simd.h"
-#include "runtime/include/vfr_edits.h"
+#include "runtime/include/vfr.h"
 
 enum { VFR_TURN_STEPS = 1 << 14 };
 

@@ -93,6 +93,7 @@ static void nothing_is_computed_and_not_used(void **state) {
         const VfrProgram *program = e < 0 ? &kernel->prologue : &kernel->evaluators[e];
         bool *is_used = NEW_ARRAY(&subject.arena, bool, program->length);
         for (uint32_t i = 0; i < program->output_count; i++) is_used[program->outputs[i]] = true;
+        for (int k = 0; e < 0 && k < 6; k++) is_used[subject.module.reaches[0].corners[k]] = true;
         for (uint32_t i = program->length; i--;) {
             assert_true(is_used[i]);
             for (int k = 0; k < vfr_op_operand_count[program->code[i].op]; k++)

@@ -2,7 +2,7 @@
 #ifndef VFR_TESTS_WATER_PONDS_H
 #define VFR_TESTS_WATER_PONDS_H
 
-#include "runtime/include/vfr_edits.h"
+#include "runtime/include/vfr.h"
 #include "tests/stream/host.h"
 
 typedef struct {
