@@ -2,6 +2,7 @@
 // closing, and the save is also how they pass from one version of the recipe to the next.
 #include "compiler/view/visit.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
@@ -17,11 +18,23 @@ static bool open_save(VfrCave *cave, const char *path, bool is_read_only, bool c
     return vfr_save_open(cave, &save, report, error);
 }
 
+// A file that was deleted or replaced can still be written, but nobody would find the edits.
+static bool save_is_in_place(const Visit *visit, VfrError *error) {
+    struct stat named;
+    return !visit->world->has_save ||
+           (!stat(visit->save_path, &named) && named.st_dev == visit->save_file.st_dev &&
+            named.st_ino == visit->save_file.st_ino) ||
+           VFR_FAIL(error, VFR_ERROR_SYSTEM,
+                    "`%s` was moved, deleted or replaced; save the recipe to go on with what is there now",
+                    visit->save_path);
+}
+
 static bool take_save(Visit *visit, bool carries_over, VfrError *error) {
     VfrSaveReport report;
     World *world = visit->world;
     if (!(world->has_save = open_save(world->cave, visit->save_path, false, carries_over, &report, error)))
         return false;
+    if (stat(visit->save_path, &visit->save_file)) visit->save_file = (struct stat){0};
     if (report.was_carried_over)
         say(visit, "Carried the edits in `%s` over; dropped %" PRIu64 ", and %" PRIu64 " lost their material",
             visit->save_path, report.dropped_edits, report.without_material);
@@ -39,6 +52,7 @@ bool digs_open_first(Visit *visit, VfrError *error) {
 // Carrying over rewrites the save, so it is tried first on a cave that only reads it.
 bool digs_fit(const Visit *visit, const World *world, VfrError *error) {
     if (!*visit->save_path || visit->request->carries_over) return true;
+    if (access(visit->save_path, F_OK) && errno == ENOENT) return true; // it starts again, empty
     VfrSaveReport report;
     VfrCave *twin = world_make_twin(world, error);
     bool is_read = twin && open_save(twin, visit->save_path, true, true, &report, error);
@@ -115,7 +129,8 @@ void digs_edit(Visit *visit, VfrOperation operation, const double pointer[2]) {
     edit.bodies = &body, edit.body_count = 1;
     bool is_new = operation <= VFR_FILL;
     if (is_new && !aim(visit, pointer, &edit)) return;
-    if ((is_new && !ensure_save(visit, &error)) || !vfr_edit(visit->world->cave, &edit, &result, &error))
+    if (!save_is_in_place(visit, &error) || (is_new && !ensure_save(visit, &error)) ||
+        !vfr_edit(visit->world->cave, &edit, &result, &error))
         return say(visit, "Nothing was changed: %s", error.message);
     report(visit, &edit, &result);
     if (visit->body.walks) body_start_walking(&visit->body);

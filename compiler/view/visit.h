@@ -12,6 +12,7 @@
 #include "runtime/include/vfr.h"
 
 #include <limits.h>
+#include <sys/stat.h>
 
 typedef struct {
     const ViewRequest *request;
@@ -29,6 +30,7 @@ typedef struct {
     uint64_t place; // the marker that was last gone to
 
     char save_path[PATH_MAX]; // empty until there is one
+    struct stat save_file;    // that the world writes to, whatever has its name by now
     double tool_radius;
 
     Scenery scenery;

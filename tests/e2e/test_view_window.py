@@ -154,6 +154,29 @@ def test_a_reload_that_would_drop_an_edit_is_refused(warm_vfrc, open_window):
     assert (warm_vfrc.folder / "dug").read_bytes() == saved
 
 
+@pytest.mark.parametrize("is_replaced, wall", [(False, 6), (True, 8)])
+def test_no_edit_goes_to_a_save_that_has_lost_its_name(warm_vfrc, open_window, is_replaced, wall):
+    recipe = warm_vfrc.write("hall.cave", HALL)
+    save = warm_vfrc.folder / "hall.cave.1.save"
+    with open_window("hall.cave", *FACING_EAST) as window:
+        window.hear(SHOWN)
+        window.do("mousemove 120 90 click 3")
+        window.hear("Dug at")
+        saved = save.read_bytes()
+        save.unlink()
+        if is_replaced:
+            save.write_bytes(saved)
+        for edit in ("click 3", "key u"):
+            window.do(edit)
+            assert "moved, deleted or replaced" in window.hear("^(Nothing was changed|Dug|Undid).*")[0]
+        recipe.write_text(HALL)
+        window.hear(SHOWN)
+        window.do("click 3")
+        assert point_of(window.hear(f"Dug at {POINT}")[1])[0] == pytest.approx(wall, abs=0.2)
+    answer = warm_vfrc.run("query", recipe, "--save", save, stdin=f"{wall + 1} 0 2\n")
+    assert answer.stdout.startswith("air")
+
+
 def test_a_saved_recipe_is_shown_and_a_broken_one_leaves_the_last(warm_vfrc, open_window):
     main = 'cave 1\nimport "parts/hall.cave"\n'
     recipe, part = warm_vfrc.write("main.cave", main), warm_vfrc.write("parts/hall.cave", HALL)
