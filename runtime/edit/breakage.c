@@ -1,10 +1,17 @@
 #include "runtime/edit/effect.h"
+#include "runtime/query/vector.h"
 #include "runtime/world/query.h"
 
 #include <string.h>
 
-// A formation may be far thinner than a cell, so bounds decide, on boxes of down to this share of one.
+// A formation may be far thinner than a cell, so it is looked for in boxes of down to this share of one.
 #define FINEST_BOX (1.0 / 8)
+// In a larger box, its values may be this many times as steep as they are at the middle.
+#define MOST_STEEPENING 2
+// A step toward its surface goes this share of a cell further, to end inside.
+#define OVERSHOOT (1.0 / 1024)
+
+enum { MOST_STEPS = 4 };
 
 typedef struct {
     VfrWork *work;
@@ -14,27 +21,77 @@ typedef struct {
     const VfrVolume *removed;
 } Breakage;
 
+// A point in each of some boxes, with a formation's value and gradient there.
+typedef struct {
+    double at[3][VFR_MAX_LANES];
+    float values[VFR_MAX_LANES], gradients[3][VFR_MAX_LANES];
+    size_t count;
+} Probes;
+
+static void measure(VfrSampler *sampler, const VfrFeature *formation, Probes *probes) {
+    vfr_evaluate(sampler, formation, VFR_GRADIENT, &sampler->world->layout.cell,
+                 (const double *[]){probes->at[0], probes->at[1], probes->at[2]},
+                 (void *[]){probes->values, probes->gradients[0], probes->gradients[1], probes->gradients[2]},
+                 probes->count);
+}
+
+static double slope_at(const Probes *probes, size_t i) {
+    return length_of((Vector){{probes->gradients[0][i], probes->gradients[1][i], probes->gradients[2][i]}});
+}
+
+// Steps downhill from each probe, in search of a point that both shapes hold.
+static bool share_a_point(VfrSampler *sampler, const VfrFeature *dig, const VfrFeature *formation,
+                          Probes *probes, double reach) {
+    bool has_ended[VFR_MAX_LANES] = {false};
+    for (int steps = 0;; steps++) {
+        bool has_moved = false;
+        for (size_t i = 0; i < probes->count; i++) {
+            if (has_ended[i]) continue;
+            double point[] = {probes->at[0][i], probes->at[1][i], probes->at[2][i]};
+            if (probes->values[i] < 0 && vfr_feature_holds(sampler, dig, point)) return true;
+            double slope = slope_at(probes, i), way = probes->values[i] / slope;
+            if ((has_ended[i] = !(way >= 0 && way <= reach && isfinite(slope)))) continue;
+            way += OVERSHOOT * sampler->world->layout.cell;
+            for (int k = 0; k < 3; k++) probes->at[k][i] -= probes->gradients[k][i] / slope * way;
+            has_moved = true;
+        }
+        if (!has_moved || steps == MOST_STEPS) return false;
+        measure(sampler, formation, probes);
+    }
+}
+
+// A formation's bounds can leave metres of air undecided, so only a point of it proves a touch.
 static bool touches(VfrSampler *sampler, const VfrFeature *dig, const VfrFeature *formation,
                     const VfrBox *box) {
-    double cell = sampler->world->layout.cell, longest = vfr_box_longest_side(box), middle[3];
-    for (int k = 0; k < 3; k++) middle[k] = (box->low[k] + box->high[k]) / 2;
-    if (longest <= FINEST_BOX * cell) return vfr_feature_holds(sampler, dig, middle);
+    double cell = sampler->world->layout.cell, longest = vfr_box_longest_side(box);
     VfrBox parts[8] = {*box};
     size_t count = 1;
     for (int k = 0; k < 3; k++) {
         if (box->high[k] - box->low[k] <= longest / 2) continue;
         for (size_t i = 0; i < count; i++) {
             parts[count + i] = parts[i];
-            parts[i].high[k] = parts[count + i].low[k] = middle[k];
+            parts[i].high[k] = parts[count + i].low[k] = (box->low[k] + box->high[k]) / 2;
         }
         count *= 2;
     }
     uint8_t dug[8], held[8];
     vfr_judge_boxes(sampler, dig, (double[]){cell, cell}, parts, count, dug);
     vfr_judge_boxes(sampler, formation, (double[]){cell, cell}, parts, count, held);
+    Probes probes = {0};
     for (size_t i = 0; i < count; i++)
-        if (dug[i] != VFR_OUTSIDE && held[i] != VFR_OUTSIDE && touches(sampler, dig, formation, &parts[i]))
-            return true;
+        if (dug[i] != VFR_OUTSIDE && held[i] != VFR_OUTSIDE) parts[probes.count++] = parts[i];
+    if (!probes.count) return false;
+    for (size_t i = 0; i < VFR_MAX_LANES; i++)
+        for (int k = 0; k < 3; k++)
+            probes.at[k][i] = (parts[i % probes.count].low[k] + parts[i % probes.count].high[k]) / 2;
+    measure(sampler, formation, &probes);
+    double reach = length_of(minus(vector_of(parts->high), vector_of(parts->low))) / 2;
+    if (longest / 2 <= FINEST_BOX * cell) return share_a_point(sampler, dig, formation, &probes, reach);
+    for (size_t i = 0; i < probes.count; i++) {
+        double slope = slope_at(&probes, i);
+        if (probes.values[i] > MOST_STEEPENING * (slope < 1 ? 1 : slope) * reach) continue;
+        if (touches(sampler, dig, formation, &parts[i])) return true;
+    }
     return false;
 }
 

@@ -205,3 +205,39 @@ def test_the_server_and_its_clients_agree(vfrc):
         float(first[2]) + float(second[2]) == pytest.approx(float(server[2]), abs=0.002)
         and float(server[2]) > 9
     )
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        "profile: cascade(1.5 m, 3 m, 0.3), widest: 2.9 m, girth: 1.2 m",
+        "profile: stone(60 cm, 0.3), widest: 2.8 m, girth: 60 cm",
+        "profile: curtain(1.1 m, 3 m, 0.3), widest: 2.4 m, girth: 60 cm, lean: 3.5",
+        "profile: dripstone(5 mm, 3 m, 0.5, (0, 0), 0.1, 0.1, 0.3), widest: 5 cm",
+    ],
+    ids=["flowstone", "stone", "drapery", "straw"],
+)
+def test_a_dig_breaks_a_formation_only_if_it_reaches_it(vfrc, fields):
+    recipe = vfrc.write(
+        "formation.cave",
+        "cave 1\ncarve room { shape: sphere((0, 0, 0) m, 9 m) }\n"
+        f"formation {{ root: (-0.5, -1, 1) m, tip: (0.5, 1, -1) m, detail: 2 cm, {fields} }}\n",
+    )
+    random, mesh = np.random.default_rng(1), vfrc.mesh(recipe)
+    corners = mesh.positions[mesh.triangles]
+    corners = corners[np.linalg.norm(corners[:, 0], axis=1) < 8]
+    # The flat ends have no vertices of their own.
+    long = corners[np.ptp(corners, axis=1).max(axis=1) > 0.2]
+    skin = np.vstack([corners[:, 0], *(random.dirichlet((1, 1, 1), 200) @ long)])
+    spots = random.uniform(-2.5, 2.5, (200, 3))
+    kinds = vfrc.run("query", recipe, stdin="".join(f"{x} {y} {z}\n" for x, y, z in spots)).stdout
+    in_air = spots[np.array(kinds.splitlines()) == "air"]
+    gaps = [(spot, np.linalg.norm(skin - spot, axis=1).min()) for spot in in_air]
+    for beyond, broken in (-0.03, 0), (0.05, 1):
+        digs = [
+            {"op": "dig", "at": spot.tolist(), "radius": gap + beyond, "dry_run": True}
+            for spot, gap in gaps
+            if gap > 0.2
+        ]
+        assert [len(answer["debris"]) for answer in edit(vfrc, recipe, lines(*digs))] == [broken] * len(digs)
+        assert len(digs) > 100
