@@ -136,6 +136,12 @@ static int64_t transfer(VfrFile file, uint64_t offset, void *bytes, size_t size,
 }
 
 static bool flush(VfrFile file) {
+// A file that was deleted or replaced can still be written, but nobody would find it. WASI may not count
+// links.
+#ifndef __wasm__
+    struct stat status;
+    if (!fstat((int)file.handle, &status) && !status.st_nlink) return errno = ENOENT, false;
+#endif
 #ifdef F_FULLFSYNC
     if (!fcntl((int)file.handle, F_FULLFSYNC)) return true;
 #endif

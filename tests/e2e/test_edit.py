@@ -195,6 +195,16 @@ def test_a_killed_writer_and_a_full_disk_lose_no_answer(vfrc):
     assert vfrc.json("check", SPHERE, "--save", "cave.save")["save"]["revision"] == answers[-1]["revision"]
 
 
+def test_a_dig_is_not_acknowledged_once_its_save_is_deleted(vfrc):
+    with vfrc.start("edit", SPHERE, "--save", "cave.save") as writer:
+        writer.stdin.write(f"{DIG}\n")
+        writer.stdin.flush()
+        assert json.loads(writer.stdout.readline())["revision"] == 1
+        (vfrc.folder / "cave.save").unlink()
+        answers, errors = writer.communicate(f"{DIG}\n")
+    assert (writer.returncode, answers) == (1, "") and "No such file" in errors
+
+
 def test_the_server_and_its_clients_agree(vfrc):
     vfrc.run("emit", SPHERE, "-o", "sphere.vfr")
     command = [vfrc.program.with_name("loopback"), vfrc.folder / "sphere.vfr"]
