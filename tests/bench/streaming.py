@@ -1,4 +1,4 @@
-"""Measures 3 km views of examples/endless.cave, each in a fresh process, and prints each figure by its target."""
+"""Measures 3 km views of examples/endless.cave, each in a fresh process, beside their targets."""
 
 import argparse
 import json
