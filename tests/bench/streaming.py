@@ -32,7 +32,7 @@ def find_eyes(recipe: Path, seed: int, cache: Path) -> dict[str, list[float]]:
     routes = run([BUILD / "bin/vfrc", "check", recipe, "--seed", seed, "--backend", "jit", "--json"], cache)[
         "routes"
     ]
-    points = [point for route in routes for point in route["path"]]
+    points: list[list[float]] = [point for route in routes for point in route["path"]]
     feet = {layer: min(points, key=lambda point: abs(point[2] - height)) for layer, height in LAYERS.items()}
     return {layer: [x, y, z + EYE_HEIGHT] for layer, (x, y, z) in feet.items()}
 
