@@ -52,9 +52,11 @@ static int compare_meshes(const void *left, const void *right) {
     const VfrTileKey *a = &((const VfrTileMesh *)left)->key, *b = &((const VfrTileMesh *)right)->key;
     bool is_water = ((const VfrTileMesh *)left)->pool, other_is_water = ((const VfrTileMesh *)right)->pool;
     if (is_water != other_is_water) return is_water - other_is_water;
-    if (is_water && !memcmp(a, b, sizeof *a))
-        return memcmp(((const VfrTileMesh *)left)->vertices, ((const VfrTileMesh *)right)->vertices,
-                      sizeof(VfrVertex));
+    for (int k = 0; is_water && !memcmp(a, b, sizeof *a) && k < 3; k++) {
+        float own = ((const VfrTileMesh *)left)->vertices->position[k],
+              other = ((const VfrTileMesh *)right)->vertices->position[k];
+        if (own != other) return own < other ? -1 : 1;
+    }
     if (a->level != b->level) return a->level < b->level ? -1 : 1;
     int axis = vfr_morton_axis((const uint32_t *)a->position, (const uint32_t *)b->position);
     return (a->position[axis] > b->position[axis]) - (a->position[axis] < b->position[axis]);

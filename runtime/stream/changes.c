@@ -28,7 +28,8 @@ static bool look_alike(const VfrStoredTile *a, const VfrStoredTile *b) {
 bool vfr_changes_show(VfrChanges *changes, VfrNode *node, VfrStoredTile *tile, VfrLayer layer) {
     if (tile && !tile->patch.mesh.triangle_count) tile = NULL;
     if (look_alike(tile, node->shown)) {
-        if (tile == node->shown || tile->shore || node->shown->shore || tile->seams != node->shown->seams)
+        if (!tile || !node->shown || tile == node->shown || tile->shore || node->shown->shore ||
+            tile->seams != node->shown->seams)
             return true;
         vfr_drop_tile(changes->pages, node->made);
         node->made = vfr_hold_tile(node->shown);

@@ -83,6 +83,7 @@ def test_saving_starts_a_new_files_full_check_and_then_keeps_its_findings(client
     client.ask("documentSymbol", uri)
     vfrc.write("new.cave", client.texts[uri])
     client.notify("textDocument/didSave", textDocument={"uri": uri})
+    client.ask("documentSymbol", uri)  # so that no check from before the save is taken for the new one
     client.diagnostics(uri, until=len)
     client.news.clear()
     client.notify("textDocument/didSave", textDocument={"uri": uri})

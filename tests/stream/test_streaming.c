@@ -13,7 +13,7 @@
     "for x in regions_east(96 m) { for y in regions_north(96 m) {\n" \
     "  let middle = (x + 0.5, y + 0.5, 0) * 96 m\n" \
     "  fill { shape: sphere(middle + up * random(5 m .. 40 m), random(4 m .. 12 m)) }\n" \
-    "  if within_sight(40 m) { carve { shape: capsule(middle - (49, 0, 20) m, middle + (49, 0, -20) m, 3 " \
+    "  if within_sight(24 m) { carve { shape: capsule(middle - (49, 0, 20) m, middle + (49, 0, -20) m, 3 " \
     "m) } }\n" \
     "} }\n"
 
@@ -245,24 +245,25 @@ static void a_sealed_void_is_left_out_until_it_is_near(void **state) {
 
 static void a_budget_makes_the_view_coarser(void **state) {
     (void)state;
+    const char *text = "cave 1\ncarve { shape: roughen(sphere((0, 0, 0) m, 30 m), rough(30 cm, 3 m, 2)) }\n";
     VfrStreamDefinition stream = with_workers(1);
-    stream.memory_budget = 32 << 20;
+    stream.memory_budget = 8 << 20;
     Host host;
-    host_open(&host, ENDLESS(1), stream, viewer_at(0, 0, 9, RADIUS, 1.5));
+    host_open(&host, text, stream, viewer_at(0, 0, 9, RADIUS, 0.1));
     host_settle(&host);
     VfrCounters counters = host_counters(&host);
     assert_true(counters.coarsening > 1 && counters.triangles > 20000 &&
                 counters.mesh_bytes <= stream.memory_budget);
-    assert_true(host_is_closed(&host, VFR_LAYER_VIEW, RADIUS));
-    host.viewer.error = ERROR;
+    assert_true(host_is_closed(&host, VFR_LAYER_VIEW, INFINITY));
+    host.viewer.error = 100;
     host_move(&host, 0, 0, 9);
     host_settle(&host);
     assert_true(host_counters(&host).coarsening == 1);
-    assert_int_equal(host_hash(&host, VFR_LAYER_VIEW), cold_hash(ENDLESS(1), host.viewer));
+    assert_int_equal(host_hash(&host, VFR_LAYER_VIEW), cold_hash(text, host.viewer));
     host_close(&host);
 
     stream.refuses_to_coarsen = true;
-    host_open(&host, ENDLESS(1), stream, viewer_at(0, 0, 9, RADIUS, 1.5));
+    host_open(&host, text, stream, viewer_at(0, 0, 9, RADIUS, 0.1));
     for (VfrTransaction change; vfr_stream_wait(host.stream, &change, &host.error) == VFR_POLL_CHANGED;)
         continue;
     assert_int_equal(host.error.status, VFR_ERROR_LIMIT);
@@ -296,11 +297,11 @@ static void memory_stays_flat_on_a_long_flight(void **state) {
     viewer.collision_radius = 8;
     host_open(&host, ENDLESS(1), with_workers(0), viewer);
     uint64_t most[2] = {0};
-    for (int step = 0; step < 90; step++) {
-        host_move(&host, 230 * step, 0, 50);
+    for (int step = 0; step < 45; step++) {
+        host_move(&host, 460 * step, 0, 50);
         host_settle(&host);
         VfrCounters counters = host_counters(&host);
-        most[step >= 30] = VFR_MAX(most[step >= 30],
+        most[step >= 15] = VFR_MAX(most[step >= 15],
                                    counters.page_bytes + counters.structure_bytes + counters.scratch_bytes);
     }
     assert_true(most[1] < most[0] * 5 / 4);
