@@ -3,7 +3,7 @@
 #include "runtime/api/handles.h"
 #include "runtime/base/float_mode.h"
 
-#define DEFAULT_ERROR 10.0 // pixels
+#define DEFAULT_ERROR 12.0 // pixels
 #define LEAST_ERROR 0.01
 #define MOST_LOAD_RADIUS 1e6 // metres
 

@@ -14,7 +14,8 @@ from measure import run
 REPOSITORY = Path(__file__).resolve().parents[2]
 BUILD = REPOSITORY / "build"
 EYE_HEIGHT = 1.7
-# The height of each layer. An eye stands at the point of a route that is nearest to it.
+# The height of each layer. An eye stands at the point of a route that is nearest to it, or flies
+# over that point if it is far below.
 LAYERS = {"islands": 60.0, "surface": 1.0, "tunnels": -32.0, "shafts": -62.0}
 
 
@@ -34,7 +35,10 @@ def find_eyes(recipe: Path, seed: int, cache: Path) -> dict[str, list[float]]:
     ]
     points: list[list[float]] = [point for route in routes for point in route["path"]]
     feet = {layer: min(points, key=lambda point: abs(point[2] - height)) for layer, height in LAYERS.items()}
-    return {layer: [x, y, z + EYE_HEIGHT] for layer, (x, y, z) in feet.items()}
+    return {
+        layer: [x, y, z + EYE_HEIGHT if LAYERS[layer] - z < 30 else LAYERS[layer]]
+        for layer, (x, y, z) in feet.items()
+    }
 
 
 def measure_views(recipe: Path, seeds: range, folder: Path) -> list[dict[str, Any]]:
