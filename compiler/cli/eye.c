@@ -64,15 +64,7 @@ static int compare_meshes(const void *left, const void *right) {
 
 static void keep_tile(Job *job, const VfrTile *tile) {
     View *view = &job->view;
-    VfrTileMesh mesh = {tile->key,
-                        tile->cell,
-                        tile->vertices,
-                        tile->surfaces,
-                        tile->indices,
-                        tile->vertex_count,
-                        tile->triangle_count,
-                        .lattice_triangle_count = tile->lattice_triangle_count,
-                        .pool = tile->layer == VFR_LAYER_WATER ? "" : NULL};
+    VfrTileMesh mesh = vfr_mesh_of_tile(tile);
     APPEND(&job->session.arena, view->meshes, mesh);
     vfr_count_mesh(&view->report, &mesh, tile->hash);
     vfr_box_include(&view->box, &tile->bounds);

@@ -25,15 +25,7 @@ static bool is_water(const VfrTile *tile) {
 }
 
 static bool upload(const Scenery *scenery, const VfrTile *tile, VfrError *error) {
-    VfrTileMesh mesh = {tile->key,
-                        tile->cell,
-                        tile->vertices,
-                        tile->surfaces,
-                        tile->indices,
-                        tile->vertex_count,
-                        tile->triangle_count,
-                        .lattice_triangle_count = tile->lattice_triangle_count,
-                        .pool = is_water(tile) ? "" : NULL};
+    VfrTileMesh mesh = vfr_mesh_of_tile(tile);
     Piece piece;
     if (!piece_from_tile(&piece, scenery->origin, &mesh, scenery->materials)) return VFR_FAIL_MEMORY(error);
     if (scenery->shows_levels && !is_water(tile)) colour_by_level(&piece, tile->key);

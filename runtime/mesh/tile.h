@@ -23,6 +23,19 @@ typedef struct {
     const char *pool;           // the name of the pool whose water this is, or NULL for rock
 } VfrTileMesh;
 
+// A streamed tile, as the exporters and the renderer take it. Its pool has no name.
+static inline VfrTileMesh vfr_mesh_of_tile(const VfrTile *tile) {
+    return (VfrTileMesh){tile->key,
+                         tile->cell,
+                         tile->vertices,
+                         tile->surfaces,
+                         tile->indices,
+                         tile->vertex_count,
+                         tile->triangle_count,
+                         .lattice_triangle_count = tile->lattice_triangle_count,
+                         .pool = tile->layer == VFR_LAYER_WATER ? "" : NULL};
+}
+
 // A vertex's coordinate in metres. The sum is exact, so tiles that share a vertex agree to the bit.
 static inline double vfr_vertex_coordinate(const VfrTileMesh *mesh, const VfrVertex *vertex, int axis) {
     return ((double)mesh->key.position[axis] * VFR_TILE_CELLS + vertex->position[axis]) * mesh->cell;
