@@ -4,7 +4,6 @@
 #include "runtime/api/handles.h"
 #include "runtime/query/vector.h"
 
-#define MOST_HEIGHT 100.0
 #define MOST_SPACING 0.2500001 // with room for rounding
 
 VfrVisitor vfr_default_visitor(void) {
@@ -41,13 +40,12 @@ static bool check_route(const VfrRoute *route, VfrError *error) {
     const VfrWalker *walker = &route->walker;
     if (!route->name || !route->points || route->point_count < 2)
         return VFR_FAIL(error, VFR_ERROR_ARGUMENT, "a route needs a name, and two points or more");
-    if (!(walker->radius > 0 && walker->height >= 2 * walker->radius && walker->height <= MOST_HEIGHT &&
-          walker->step >= 0 && walker->step < walker->height && walker->grade > 0 && isfinite(walker->grade)))
+    if (!vfr_walker_can_stand(walker) || !isfinite(walker->grade))
         return VFR_FAIL(
             error, VFR_ERROR_ARGUMENT,
-            "a walker needs a radius and a grade above zero, a height from twice its radius to %g m, "
+            "a walker needs a radius and a grade above zero, a height from twice its radius to %d m, "
             "and a step from zero up to its height",
-            MOST_HEIGHT);
+            VFR_MOST_WALKER_HEIGHT);
     for (size_t i = 0; i < route->point_count; i++) {
         if (!vfr_check_point(route->points[i], "a route's point", error)) return false;
         if (i &&

@@ -63,17 +63,13 @@ static uint64_t coarse_row(const Quarter *quarter, int v) {
     return rim_row(quarter->coarse, quarter->face ^ 1, v + quarter->offset[1]) >> quarter->offset[0];
 }
 
-static uint64_t bit_run(int first, int last) {
-    return ((uint64_t)2 << last) - ((uint64_t)1 << first);
-}
-
 bool vfr_needs_seam(const VfrWorld *world, const VfrPatch *fine, int face, const VfrPatch *coarse) {
     Quarter quarter;
     if ((!fine->rim && !coarse->rim && fine->is_air == coarse->is_air) ||
         !find_quarter(world, fine, face, coarse, &quarter))
         return false;
-    uint64_t air = 0, rock = 0, fine_samples = bit_run(2 * quarter.first[0], 2 * quarter.last[0]),
-             coarse_samples = bit_run(quarter.first[0], quarter.last[0]);
+    uint64_t air = 0, rock = 0, fine_samples = bits_from_to(2 * quarter.first[0], 2 * quarter.last[0]),
+             coarse_samples = bits_from_to(quarter.first[0], quarter.last[0]);
     for (int v = 2 * quarter.first[1]; v <= 2 * quarter.last[1]; v++) {
         uint64_t own = rim_row(fine, face, v), other = coarse_row(&quarter, v / 2);
         air |= (own & fine_samples) | (other & coarse_samples);

@@ -12,4 +12,12 @@ enum {
     VFR_STAGE_OF_PLUGS = 7     // a route holds once these are dug out
 };
 
+enum { VFR_MOST_WALKER_HEIGHT = 100 }; // metres
+
+static inline bool vfr_walker_can_stand(const VfrWalker *walker) {
+    return walker->radius > 0 && walker->height >= 2 * walker->radius &&
+           walker->height <= VFR_MOST_WALKER_HEIGHT && walker->step >= 0 && walker->step < walker->height &&
+           walker->grade > 0;
+}
+
 #endif

@@ -125,8 +125,7 @@ static bool add_route(Machine *machine, const Word *operands) {
                       .point_count = count_of(operands[0]),
                       .wade = operands[6].number};
     if (!route.name || !(route.points = keep_points(machine, operands[0]))) return false;
-    bool is_sound = walker.radius > 0 && walker.height >= 2 * walker.radius && walker.height <= 100 &&
-                    walker.step >= 0 && walker.step < walker.height && walker.grade > 0;
+    bool is_sound = vfr_walker_can_stand(&walker);
     for (size_t i = 1; i < route.point_count; i++) {
         double squared = 0;
         for (int k = 0; k < 3; k++)

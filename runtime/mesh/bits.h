@@ -12,10 +12,6 @@ static inline uint32_t count_bits(uint64_t word) {
     return (uint32_t)__builtin_popcountll(word);
 }
 
-static inline uint64_t bits_from_to(int first, int last) {
-    return ((uint64_t)2 << last) - ((uint64_t)1 << first);
-}
-
 // Lists the set bits of `count` words, the first of which is line `first_line`, and returns how
 // many there are. How many bits a word has cannot be predicted, so both versions write past the
 // end in place of branching. They read up to 7 words past the last.

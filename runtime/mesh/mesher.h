@@ -60,6 +60,11 @@ bool vfr_mesh_unplugged(VfrMesher *mesher, VfrTileKey key, const VfrBox *box, Vf
 // One thin shape's shell, as its tile has it, with no hash. False if memory runs out.
 bool vfr_mesh_thin_shape(VfrMesher *mesher, const VfrFeature *feature, VfrTileBuffer *buffer);
 
+// Some of a lattice line's samples, one to a bit.
+static inline uint64_t bits_from_to(int first, int last) {
+    return ((uint64_t)2 << last) - ((uint64_t)1 << first);
+}
+
 // A coarse tile leaves out the thin shapes that are shorter than its cell.
 static inline bool vfr_is_too_short(const VfrBox *extent, double cell) {
     return vfr_box_longest_side(extent) < cell;
