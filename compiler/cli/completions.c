@@ -1,5 +1,6 @@
 // vfrc completions: a script for a shell, from the tables of commands and options.
 #include "compiler/cli/authoring.h"
+#include "compiler/cli/option_table.h"
 #include "lang/base/text.h"
 
 // What can follow an option, or be a command's operand: some words, or a file, or neither.
@@ -15,12 +16,14 @@ static Values words_of(Arena *arena, const char *const *choices) {
 }
 
 static Values option_values(Arena *arena, const Option *option) {
-    return strcmp(option->value, "FILE") != 0 ? words_of(arena, choices_of(option)) : (Values){"", true};
+    bool is_path = !strcmp(option->value, "FILE") || !strcmp(option->value, "FOLDER");
+    return is_path ? (Values){"", true} : words_of(arena, choices_of(option));
 }
 
 static Values operand_values(Arena *arena, const Command *command) {
     if (command->takes & TAKES_SHELL) return words_of(arena, shell_names);
-    return (Values){"", command->takes & (TAKES_RECIPE | TAKES_FILES | TAKES_SURVEY | TAKES_TEMPLATE)};
+    return (Values){"", command->takes &
+                            (TAKES_RECIPE | TAKES_FILES | TAKES_SURVEY | TAKES_TEMPLATE | TAKES_BAKE)};
 }
 
 // For use within single quotes, with a backslash before each of the `special` characters.

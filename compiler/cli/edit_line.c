@@ -1,5 +1,7 @@
 #include "compiler/cli/edit_line.h"
 
+#include "compiler/cli/values.h"
+
 #include <stddef.h>
 
 #define MOST_WHOLE 0x1p53

@@ -91,7 +91,7 @@ bool job_spares_inputs(Job *job, const char *output) {
 static bool emit_module(Job *job) {
     const Options *options = &job->options;
     VfrError error;
-    if (!job_make_world(job) || !job_verify_routes(job, NULL)) return false;
+    if (!job_start_checking(job) || !job_make_world(job) || !job_verify_routes(job, NULL)) return false;
     if (!output_file_replace(options->output, job->bytes.items, job->bytes.count, &error))
         return job_fail(job, &error);
     report_number(job, "bytes", (double)job->bytes.count);

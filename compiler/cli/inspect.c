@@ -4,13 +4,10 @@
 #include <stdlib.h>
 
 bool run_check(Job *job) {
-    Options *options = &job->options;
     cJSON *routes = cJSON_AddArrayToObject(job->result, "routes");
-    // For one seed, compiling the kernels takes longer than interpreting them.
-    if (!options->has_back_end && !options->seed_count) options->back_end = BACK_END_INTERPRETER;
-    if (!job_load_module(job) || !job_start_back_end(job)) return false;
-    if (options->seed_count) return job_check_seeds(job);
-    if (!job_make_world(job) || !job_verify_routes(job, routes)) return false;
+    if (!job_load_module(job)) return false;
+    if (job->options.seed_count) return job_start_back_end(job) && job_check_seeds(job);
+    if (!job_start_checking(job) || !job_make_world(job) || !job_verify_routes(job, routes)) return false;
     size_t shapes = job->world->layout.features.count;
     report_number(job, "shapes", (double)shapes);
     report_number(job, "kernels", job->module.kernel_count);

@@ -98,6 +98,11 @@ bool job_start_back_end(Job *job) {
     return job->pool || job_fail(job, &error);
 }
 
+bool job_start_checking(Job *job) {
+    if (!job->options.has_back_end) job->options.back_end = BACK_END_INTERPRETER;
+    return job_start_back_end(job);
+}
+
 static void release_world(Job *job) {
     job_release_time(job);
     if (job->world) vfr_plan_free(&job->plan, job->world);

@@ -51,6 +51,8 @@ struct Job {
 
 bool job_load_module(Job *job);
 bool job_start_back_end(Job *job);
+// The interpreter unless --backend is set, since one layout does not repay compiling its kernels.
+bool job_start_checking(Job *job);
 VfrWorldDefinition job_world_definition(const Job *job);
 // These two replace the world and the plan of an earlier call.
 bool job_make_world(Job *job);
@@ -73,7 +75,6 @@ bool job_apply_save(Job *job);
 bool job_edit_world(const Job *job, VfrWorld *world, VfrError *error); // another world, on any thread
 bool job_refuse_save(Job *job, const VfrError *error);                 // as job_fail, for vfr_save_open
 
-// object.c
 // time.c: the first gives the world --time, once it has its edits. A posed mesh lasts until the next.
 bool job_set_time(Job *job);
 void job_release_time(Job *job);
@@ -82,9 +83,12 @@ void report_motion(Job *job);
 bool emit_shader(Job *job);
 const char *job_motion_shader(Job *job); // NULL if nothing moves or flows
 
+// object.c
 bool emit_object(Job *job);
-bool emit_bake(Job *job); // bake.c
 bool job_compile_for_web(Job *job, Text *object);
+
+// bake.c
+bool emit_bake(Job *job);
 
 // eye.c: needs the back end, and replaces the view of an earlier call.
 bool job_make_view(Job *job);

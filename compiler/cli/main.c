@@ -27,7 +27,8 @@ static const Command commands[] = {
     {"bench", "RECIPE", "Time compiling and meshing",
      "The whole mesh is made in memory, and no file is written.", MESHES | TAKES_RUNS, run_bench},
     {"query", "RECIPE", "Say what is at each of some points",
-     "Reads lines of `x y z`, in metres, and answers each\nwith `air`, or `rock` and any material's name.",
+     "Reads lines of `x y z`, in metres, and answers each\nwith `air`, `rock` and any material's name, or "
+     "`water` with its depth and its distance from the shore.",
      ON_RECIPE | TAKES_BACK_END | TAKES_SAVE | TAKES_TIME, run_query},
     {"edit", "RECIPE --save FILE", "Dig, fill, undo and redo in a save",
      "Reads lines such as\n{\"op\": \"dig\", \"at\": [0, 0, 0], \"radius\": 2}, and answers each once it is "

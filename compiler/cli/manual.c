@@ -1,5 +1,6 @@
 // vfrc manual: the manual page, in roff, from the tables of commands and options.
 #include "compiler/cli/authoring.h"
+#include "compiler/cli/option_table.h"
 
 // Text stays text, and what is in backticks is bold.
 static void print_words(const char *text) {

@@ -2,6 +2,9 @@
 #include "compiler/cli/job.h"
 #include "compiler/survey/statistics.h"
 
+// With fewer, the figures say nothing of whether a cave is like a real one.
+enum { LEAST_COMPARED_BRANCHES = 10 };
+
 void report_network(Job *job) {
     const VfrLayout *layout = &job->world->layout;
     NetworkStatistics network =
@@ -29,10 +32,11 @@ void report_network(Job *job) {
         printf("network: %.0f m in %zu branch%s, %zu loop%s and %zu part%s\n", network.length,
                network.branches, network.branches == 1 ? "" : "es", network.loops,
                network.loops == 1 ? "" : "s", network.parts, network.parts == 1 ? "" : "s");
+    bool compares = !job->options.json && network.branches >= LEAST_COMPARED_BRANCHES;
     cJSON *object = cJSON_AddObjectToObject(job->result, "network");
     for (size_t i = 0; i < COUNT_OF(figures); i++) {
         add_rounded(object, figures[i].key, figures[i].value);
-        if (!job->options.json && figures[i].label && !isnan(figures[i].value))
+        if (compares && figures[i].label && !isnan(figures[i].value))
             printf("  %-21s %8.3f   real caves: %s\n", figures[i].label, figures[i].value,
                    figures[i].real_caves);
     }

@@ -5,17 +5,12 @@
 extern const SourceText templates[];
 extern const size_t templates_count;
 
-static const char *name_of(Arena *arena, const SourceText *template) {
-    const char *name = strrchr(template->path, '/') + 1;
-    return arena_copy(arena, name, strcspn(name, "."));
-}
-
 // Each example opens with a comment that says what it is.
 static bool list_templates(Arena *arena) {
     puts("usage: vfrc new FILE [--template NAME]\n");
     for (size_t i = 0; i < templates_count; i++) {
         const char *comment = templates[i].text + strspn(templates[i].text, "/ ");
-        printf("  %-17s %.*s\n", name_of(arena, &templates[i]), (int)strcspn(comment, "\r\n"), comment);
+        printf("  %-17s %.*s\n", stem_of(arena, templates[i].path), (int)strcspn(comment, "\r\n"), comment);
     }
     return true;
 }
@@ -24,7 +19,7 @@ static const SourceText *find_template(Job *job) {
     Arena *arena = &job->session.arena;
     Suggestion suggestion = {.word = job->options.template ? job->options.template : "first_cave"};
     for (size_t i = 0; i < templates_count; i++) {
-        const char *name = name_of(arena, &templates[i]);
+        const char *name = stem_of(arena, templates[i].path);
         if (!strcmp(name, suggestion.word)) return &templates[i];
         suggestion_consider(&suggestion, name);
     }

@@ -11,8 +11,7 @@
 
 // The file's name without its ending, with an underscore for each byte that a C name cannot hold.
 static const char *symbol_for(Arena *arena, const char *path) {
-    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
-    char *symbol = arena_format(arena, "vfr_kernels_%.*s", (int)(strrchr(name, '.') - name), name);
+    char *symbol = arena_format(arena, "vfr_kernels_%s", stem_of(arena, path));
     for (char *next = symbol; *next; next++)
         if (!isalnum((unsigned char)*next)) *next = '_';
     return symbol;

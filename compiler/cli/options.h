@@ -3,6 +3,7 @@
 #define VFR_COMPILER_CLI_OPTIONS_H
 
 #include "compiler/render/picture.h"
+#include "lang/base/files.h"
 #include "lang/base/text.h"
 #include "runtime/bake/plan.h"
 #include "runtime/include/vfr_motion.h"
@@ -31,9 +32,9 @@ enum {
     TAKES_SAVE = 1 << 14,
     NEEDS_SAVE = 1 << 15,
     TAKES_WINDOW = 1 << 16,
-    TAKES_BAKE = 1 << 24,
     TAKES_PAGE = 1 << 17,
     TAKES_TIME = 1 << 18,
+    TAKES_BAKE = 1 << 19,
 };
 
 typedef enum { BACK_END_JIT, BACK_END_INTERPRETER, BACK_END_REFERENCE } BackEnd;
@@ -48,19 +49,6 @@ typedef struct {
     unsigned takes;
     bool (*run)(Job *job);
 } Command;
-
-typedef struct {
-    const char *name;
-    char letter;
-    unsigned set;
-    const char *value, *help; // `value` names what follows the option, or is NULL
-} Option;
-
-const Option *next_option(const Command *command, const Option *previous);
-const char *const *choices_of(const Option *option); // ends with NULL; NULL if its values are not a fixed few
-
-#define EACH_OPTION(option, command) \
-    for (const Option *option = NULL; (option = next_option(command, option));)
 
 typedef struct {
     const Command *command, *commands;
@@ -84,14 +72,26 @@ typedef struct {
     bool json, no_cache, has_back_end, only_checks, carries_over, is_compressed;
 } Options;
 
-bool is_module_path(const char *path);
-bool is_folder_path(const char *path); // it ends with a slash
-
-// The nearest. False if there is none.
-static inline bool tick_at(double seconds, int64_t *tick) {
-    double ticks = floor(seconds * VFR_TICKS_PER_SECOND + 0.5);
-    return seconds >= 0 && ticks <= (double)VFR_MOST_TICK && (*tick = (int64_t)ticks, true);
+static inline bool is_module_path(const char *path) {
+    return has_ending(path, ".vfr");
 }
+
+static inline bool is_folder_path(const char *path) {
+    return has_ending(path, "/");
+}
+
+static inline bool is_compiled_path(const char *path) {
+    return is_module_path(path) || has_ending(path, ".o") || has_ending(path, ".glsl");
+}
+
+// A file's name, without its folder or its ending.
+static inline const char *stem_of(Arena *arena, const char *path) {
+    const char *name = base_name(path), *ending = strrchr(name, '.');
+    return ending && ending != name ? arena_copy(arena, name, (size_t)(ending - name)) : name;
+}
+
+// conflicts.c: says which of the options do not go together, or is NULL.
+const char *options_conflict(const Options *options);
 
 // Returns -1 if the command is to run, or else the status to exit with, having printed help or the fault.
 int parse_options(Options *options, const Command *commands, size_t command_count, int count,

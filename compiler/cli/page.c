@@ -20,9 +20,9 @@ static const char *read_asset(Job *job, const char *name, size_t *size) {
     const char *path = beside_program(arena, arena_format(arena, "page/%s", name));
     const char *bytes = read_file(arena, path, MAX_MODULE_BYTES, size);
     if (!bytes)
-        diagnose(&job->session.diagnostics, E_SYSTEM, (Span){0},
-                 "this vfrc lacks the page's own files, which `./dev web` builds: %s",
-                 read_failure(arena, path, errno));
+        diagnose(&job->session.diagnostics, E_SYSTEM, (Span){0}, "this vfrc lacks the page's own files: %s",
+                 read_failure(arena, path, errno))
+            ->note = "run `./dev web` in vfr's source folder, and install again if this is an installed vfrc";
     return bytes;
 }
 
@@ -85,7 +85,7 @@ static bool check_viewer(Job *job) {
 // Finds here whatever would stop the page from loading. An endless world is laid out around the camera.
 static bool check_world(Job *job) {
     Options *options = &job->options;
-    options->back_end = BACK_END_INTERPRETER; // one layout does not repay compiling for this machine
+    options->back_end = BACK_END_INTERPRETER; // --backend is for the page, and not for this one layout
     if (!job_start_back_end(job) || !job_make_world(job)) return false;
     if (job->world->layout.lacks_region) {
         options->has_eye = true;
@@ -150,11 +150,6 @@ static const char *fill_template(const Page *page, const char *title, const char
     return text_of(&index);
 }
 
-static const char *title_of(Arena *arena, const char *path) {
-    const char *name = base_name(path), *ending = strrchr(name, '.');
-    return ending && ending != name ? arena_copy(arena, name, (size_t)(ending - name)) : name;
-}
-
 static void report_page(Job *job, const Site *site, bool has_kernels) {
     size_t bytes = 0;
     for (size_t i = 0; i < site->files.count; i++) bytes += site->files.items[i].size;
@@ -176,7 +171,7 @@ static bool write_page(Page *page) {
     describe_view(page);
     char *settings = cJSON_PrintUnformatted(page->settings);
     if (!settings) return (void)VFR_FAIL_MEMORY(&error), job_fail(job, &error);
-    const char *index = fill_template(page, title_of(page->site.arena, job->options.operand), settings);
+    const char *index = fill_template(page, stem_of(page->site.arena, job->options.operand), settings);
     cJSON_free(settings);
     if (!site_publish(&page->site, index, &error)) return job_fail(job, &error);
     report_page(job, &page->site, has_kernels);

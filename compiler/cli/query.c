@@ -13,7 +13,7 @@ static const char *describe_fault(const char *line, const char *fault, int numbe
 }
 
 // The numbers are separated by spaces or by commas, but not by a mixture, which could hide decimal commas.
-static const char *parse_point(const char *line, double point[3], const char **fault) {
+static const char *read_point(const char *line, double point[3], const char **fault) {
     int commas = 0;
     *fault = skip_spaces(line);
     for (int k = 0; k < 3; k++) {
@@ -33,7 +33,7 @@ static bool answer(const InputLine *line) {
     Job *job = line->job;
     VfrCave *cave = job->cave;
     double point[3];
-    const char *fault, *message = parse_point(line->text, point, &fault);
+    const char *fault, *message = read_point(line->text, point, &fault);
     if (message) return refuse_line(line, fault, message);
     VfrPointInfo info;
     VfrError error;

@@ -18,7 +18,8 @@ static bool open_save(VfrCave *cave, const char *path, bool is_read_only, bool c
     return vfr_save_open(cave, &save, report, error);
 }
 
-// A file that was deleted or replaced can still be written, but nobody would find the edits.
+// The runtime refuses a deleted save, but goes on writing to one that was renamed. The next reload opens the
+// save by its name, and would then lack those edits.
 static bool save_is_in_place(const Visit *visit, VfrError *error) {
     struct stat named;
     return !visit->world->has_save ||

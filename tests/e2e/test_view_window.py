@@ -163,7 +163,7 @@ def test_no_edit_goes_to_a_save_that_has_lost_its_name(warm_vfrc, open_window, i
         window.do("mousemove 120 90 click 3")
         window.hear("Dug at")
         saved = save.read_bytes()
-        save.unlink()
+        save.rename(save.with_name("kept.save"))
         if is_replaced:
             save.write_bytes(saved)
         for edit in ("click 3", "key u"):
