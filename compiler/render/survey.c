@@ -152,6 +152,25 @@ static void label_marker(Sheet *sheet, const VfrMarker *marker) {
     add_label(sheet, at, lettering, marker->name, is_chamber && sheet->chart.is_plan ? level : NULL);
 }
 
+// Those that the recipe asked for, as diamonds.
+static void draw_markers(const Sheet *sheet) {
+    double half = 0.35 * sheet->em;
+    for (size_t i = 0; i < sheet->layout->markers.count; i++) {
+        const VfrMarker *marker = &sheet->layout->markers.items[i];
+        if (!is_kind(marker, "marker")) continue;
+        Vector at = on_page(&sheet->chart, VECTOR_OF(marker->position));
+        cairo_new_path(sheet->page);
+        for (int corner = 0; corner < 4; corner++)
+            cairo_line_to(sheet->page, at.x + half * cos(corner * M_PI / 2),
+                          at.y + half * sin(corner * M_PI / 2));
+        cairo_close_path(sheet->page);
+        cairo_set_source_rgb(sheet->page, 1, 0.75, 0.1);
+        cairo_fill_preserve(sheet->page);
+        use_pen(sheet, 0.06, 1);
+        cairo_stroke(sheet->page);
+    }
+}
+
 static void draw_labels(Sheet *sheet) {
     static const char *const kinds[] = {"chamber", "entrance", "junction", "shaft", "station"};
     static const char *const numerals[MOST_STOPS] = {"1", "2", "3", "4", "5"};
@@ -169,6 +188,14 @@ static void draw_labels(Sheet *sheet) {
             if (!is_kind(marker, kinds[kind]) || !*marker->name) continue;
             if (!is_kind(marker, "station") || is_middle_station(marker)) label_marker(sheet, marker);
         }
+    }
+    for (size_t i = 0; sheet->chart.is_plan && i < sheet->layout->markers.count; i++) {
+        const VfrMarker *marker = &sheet->layout->markers.items[i];
+        if (!is_kind(marker, "marker")) continue;
+        Vector above =
+            plus(on_page(&sheet->chart, VECTOR_OF(marker->position)), (Vector){0, -0.7 * sheet->em, 0});
+        add_label(sheet, above, (Lettering){0.75 * sheet->em, .alignment = 0.5},
+                  *marker->name ? marker->name : marker->tag, NULL);
     }
 }
 
@@ -327,6 +354,7 @@ bool survey_draw(const Survey *survey, const Scene *scene, cairo_t *page, Panel 
     if (!chart->is_plan) draw_levels(&sheet);
     for (size_t i = 0; chart->is_plan && i < sheet.layout->routes.count; i++)
         if (!draw_route(&sheet, &sheet.layout->routes.items[i], error)) return false;
+    if (chart->is_plan) draw_markers(&sheet);
     draw_labels(&sheet);
     panel->scale_bar = draw_scale_bar(&sheet);
     draw_figure(&sheet, panel->scale_bar);

@@ -2,11 +2,9 @@
 // cave streams. The three functions at the top are where an engine's renderer and physics would go.
 //
 //   vfrc emit examples/endless.cave -o endless.vfr && walk endless.vfr
-#include <stdio.h>
-#include <stdlib.h>
-#include <vfr.h>
+#include "recipe_file.h"
 
-enum { FRAMES_A_SECOND = 60, MOST_RECIPE_BYTES = 16 << 20 };
+enum { FRAMES_A_SECOND = 60 };
 
 static size_t meshes, bytes_uploaded;
 
@@ -29,14 +27,6 @@ static void apply(const VfrTransaction *change) {
     for (size_t i = 0; i < change->added_count; i++) create_mesh(&change->added[i]);
 }
 
-static VfrError error;
-
-static void check(bool done) {
-    if (done) return;
-    fprintf(stderr, "error: %s\n", error.message);
-    exit(1);
-}
-
 // vfr_stream_poll never waits, so it suits a frame. vfr_stream_wait suits a loading screen.
 static void take_changes(VfrStream *stream,
                          VfrPollResult (*next)(VfrStream *, VfrTransaction *, VfrError *)) {
@@ -44,17 +34,6 @@ static void take_changes(VfrStream *stream,
     VfrPollResult result;
     while ((result = next(stream, &change, &error)) == VFR_POLL_CHANGED) apply(&change);
     check(result != VFR_POLL_FAILED);
-}
-
-static VfrRecipe *load_recipe(const char *path) {
-    static char bytes[MOST_RECIPE_BYTES];
-    FILE *file = fopen(path, "rb");
-    if (!file) perror(path), exit(1);
-    VfrRecipeDefinition definition = vfr_default_recipe();
-    definition.bytes = bytes;
-    definition.byte_count = fread(bytes, 1, sizeof bytes, file);
-    fclose(file);
-    return vfr_recipe_load(&definition, &error);
 }
 
 // Goes up a step, forward, and down again. It stops at walls, and falls until it lands.
@@ -70,7 +49,6 @@ static void move(VfrCollider *collider, VfrCapsule *body, double forward) {
 int main(int count, char **arguments) {
     if (count != 2) return fputs("usage: walk FILE.vfr\n", stderr), 2;
     VfrRecipe *recipe = load_recipe(arguments[1]);
-    check(recipe);
     VfrCave *cave = vfr_cave_create(recipe, NULL, &error);
     check(cave);
     VfrCollider *collider = vfr_collider_create(cave, NULL, &error);

@@ -112,5 +112,6 @@ def test_the_tutorial_shows_real_messages_and_pictures(vfrc):
     made = [
         f"images/tutorial_{name}.jpg" for name in re.findall(r"^vfrc render .* -o (\w+)", page, re.MULTILINE)
     ]
+    made.append("images/barrow.jpg")
     assert re.findall(r"^!\[.*\]\((.*)\)", page, re.MULTILINE) == made
-    assert made and all((REPOSITORY / "docs" / path).exists() for path in made)
+    assert len(made) > 1 and all((REPOSITORY / "docs" / path).exists() for path in made)

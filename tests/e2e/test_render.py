@@ -191,10 +191,11 @@ def test_the_section_cuts_the_cave_and_stands_a_figure_on_its_floor(vfrc):
     assert (np.ptp(rows) + 1) / panel["pixels_per_metre"] == pytest.approx(1.76, abs=0.05)
 
 
-def test_a_plan_labels_its_chambers(vfrc):
-    pixels, [panel] = render(vfrc, ROOMS, "--view", "plan", size="640x360")
+def test_a_plan_labels_its_chambers_and_shows_its_markers(vfrc):
+    pixels, [panel] = render(vfrc, ROOMS + "marker { at: (33, 4, -3) m }\n", "--view", "plan", size="640x360")
     row, column = pixel_of(panel, (-25, 0, 0), [0, 1])
     assert (pixels[row - 8 : row, column - 15 : column + 15].mean(axis=2) < 70).sum() > 20
+    assert pixels[pixel_of(panel, (33, 4, -3), [0, 1])] == pytest.approx((255, 191, 25), abs=10)
 
 
 def test_a_passage_sheet_goes_from_mouth_to_mouth(vfrc):
