@@ -20,9 +20,10 @@ static const char *read_asset(Job *job, const char *name, size_t *size) {
     const char *path = beside_program(arena, arena_format(arena, "page/%s", name));
     const char *bytes = read_file(arena, path, MAX_MODULE_BYTES, size);
     if (!bytes)
-        diagnose(&job->session.diagnostics, E_SYSTEM, (Span){0}, "this vfrc lacks the page's own files: %s",
+        diagnose(&job->session.diagnostics, E_SYSTEM, (Span){0},
+                 "this vfrc lacks the page's own files, which `./dev web` builds: %s",
                  read_failure(arena, path, errno))
-            ->note = "run `./dev web` in vfr's source folder, and install again if this is an installed vfrc";
+            ->note = "run that in vfr's source folder, and install again if this is an installed vfrc";
     return bytes;
 }
 
