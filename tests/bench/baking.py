@@ -1,60 +1,51 @@
-"""Measures what a bake costs in time, memory and disk, beside one .glb of the same world."""
+"""Bakes
 
-import argparse
+Each world is written by one worker, from a `.vfr` whose kernels are cached. With its levels and collision, a
+bake has about 2.3 times the triangles of one file.
+"""
+
 import shutil
-import tempfile
-from pathlib import Path
-from typing import Any
+from collections.abc import Iterator
+from functools import partial
 
-from measure import run
+from figures import Figure, tenfold
+from harness import Bench, Result, example, require
 
-REPOSITORY = Path(__file__).resolve().parents[2]
+SMALL, LARGE = "`endless`, 128 m square", "`endless`, 384 m square"
 WORLDS: dict[str, tuple[str, list[str]]] = {
-    "first_cave": ("first_cave", []),
-    "showcase": ("showcase", []),
-    "endless, 128 m square": ("endless", ["--region", "1,1,-127,127,127,127"]),
-    "endless, 384 m square": ("endless", ["--region", "1,1,-127,383,383,127"]),
+    "`first_cave`": ("first_cave", []),
+    "`showcase`": ("showcase", []),
+    SMALL: ("endless", ["--region", "1,1,-127,127,127,127"]),
+    LARGE: ("endless", ["--region", "1,1,-127,383,383,127"]),
 }
-# The last finds the files of the one before it.
+RERUN = "A rerun of that"
 WAYS = {
-    "one .glb": ["out.glb"],
-    "bake": ["out/"],
-    "compressed": ["out/", "--compress"],
-    "again": ["out/", "--compress"],
+    "One `.glb`": ["out.glb"],
+    "A bake": ["out/"],
+    "A bake with `--compress`": ["out/", "--compress"],
+    RERUN: ["out/", "--compress"],
 }
 
 
-def measure(vfrc: Path, module: Path, options: list[str]) -> dict[str, dict[str, Any]]:
-    folder, results = module.parent, {}
-    for way, (name, *more) in WAYS.items():
-        if way != "again":
-            shutil.rmtree(folder / "out", ignore_errors=True)
-        command = [vfrc, "emit", module, "-o", f"{folder}/{name}", *more, *options, "--workers", 1, "--json"]
-        results[way] = run(command, folder / "cache")
-        results[way].setdefault("bytes", (folder / "out.glb").stat().st_size)
-    assert len({result["hash"] for result in results.values()}) == 1
-    return results
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--vfrc", type=Path, default=REPOSITORY / "build/bin/vfrc")
-    vfrc = parser.parse_args().vfrc
-    with tempfile.TemporaryDirectory() as scratch:
-        for world, (example, options) in WORLDS.items():
-            module, cache = Path(scratch, f"{example}.vfr"), Path(scratch, "cache")
-            if not module.exists():
-                run([vfrc, "emit", REPOSITORY / f"examples/{example}.cave", "-o", module, "--json"], cache)
-                run([vfrc, "bench", module, "--region", "1,1,1,2,2,2", "--json"], cache)
-            results = measure(vfrc, module, options)
-            print(f"{world}: {results['bake']['triangles']} triangles")
-            for way, result in results.items():
-                seconds, megabytes = result["process_cpu_ms"] / 1000, result["bytes"] / 1e6
-                print(
-                    f"  {way:10} {seconds:6.2f} s of CPU, {result['peak_mb']:4.0f} MB at peak,"
-                    f" {megabytes:6.1f} MB on disk"
-                )
-
-
-if __name__ == "__main__":
-    main()
+def measure(bench: Bench) -> Iterator[Figure]:
+    bakes: dict[str, Result] = {}
+    for world, (name, options) in WORLDS.items():
+        module, figure = bench.compile(example(name)), partial(Figure, case=world)
+        results = {}
+        for way, output in WAYS.items():
+            if way != RERUN:
+                shutil.rmtree(bench.folder / "out", ignore_errors=True)
+            results[way] = bench.vfrc(
+                "emit", module, "-o", *output, *options, "--seed", bench.seed, "--workers", 1
+            )
+        require(len({result["hash"] for result in results.values()}) == 1, f"the hashes of {world} differ")
+        bakes[world] = results["A bake"]
+        yield figure("Triangles", "million", bakes[world]["triangles"] / 1e6)
+        for way, result in results.items():
+            yield figure(way, "s", result["process_cpu_ms"] / 1000)
+            if way != RERUN:
+                size = result.get("bytes") or (bench.folder / "out.glb").stat().st_size
+                yield figure(f"{way}, on disk", "MB", size / 1e6)
+        yield figure("Peak memory of a bake", "MB", bakes[world]["peak_mb"])
+    growth = bakes[LARGE]["triangles"] / bakes[SMALL]["triangles"]
+    yield from tenfold("A bake of `endless`", bakes[SMALL], bakes[LARGE], growth)

@@ -1,27 +1,31 @@
-"""Measures the C# binding against the same calls from C, beside the target."""
+"""C#
 
-import subprocess
-from pathlib import Path
+The same calls are made from C and from C#, in turn in one process, on `tests/hosts/game/sample.cave` with
+compiled kernels. These are the least times of 40 rounds, with .NET 8.
+"""
 
-from measure import run
+from collections.abc import Iterator
 
-REPOSITORY = Path(__file__).resolve().parents[2]
-BUILD = REPOSITORY / "build"
-MOST_RATIO = 1.05
+from figures import Figure
+from harness import BUILD, Bench, build, prepare
+
+# The jobs of tests/timing/calls.c.
+JOBS = {
+    "views": "A whole view, with every index read",
+    "edits": "100 digs",
+    "rays": "5,000 rays, each a call",
+    "points": "5,000 points, each a call",
+}
 
 
-def main() -> None:
-    subprocess.run(["cmake", "--build", BUILD, "--target", "bench_calls"], check=True)
-    subprocess.run([REPOSITORY / ".ci/hosts", "csharp"], check=True)
+def measure(bench: Bench) -> Iterator[Figure]:
+    build("time_calls")
+    prepare(".ci/hosts", "csharp")
     program = [BUILD / "dotnet/lib/dotnet/dotnet", BUILD / "csharp/bin/Benchmark/release/Benchmark.dll"]
-    inputs = [BUILD / "tests/hosts/sample.vfr", BUILD / "tests/hosts/libbench_calls.so"]
-    results = run(["env", f"LD_LIBRARY_PATH={BUILD / 'runtime'}", *program, *inputs], BUILD)
-    print(f"{'CPU ms':<10}{'C':>10}{'C#':>10}{'ratio':>10}")
-    for job in ("views", "edits", "rays", "points"):
-        native, managed = results[job]
-        verdict = f"at most {MOST_RATIO}: {'met' if managed / native <= MOST_RATIO else 'MISSED'}"
-        print(f"{job:<10}{native:10.2f}{managed:10.2f}{managed / native:10.3f}   {verdict}")
-
-
-if __name__ == "__main__":
-    main()
+    inputs = [BUILD / "tests/hosts/sample.vfr", BUILD / "tests/timing/libtime_calls.so"]
+    times = bench.run("env", f"LD_LIBRARY_PATH={BUILD / 'runtime'}", *program, *inputs)
+    for job, name in JOBS.items():
+        native, managed = times[job]
+        yield Figure(name, "ms", native, case="C")
+        yield Figure(name, "ms", managed, case="C#")
+        yield Figure(name, "×", managed / native, case="Against C", at_most=1.05)

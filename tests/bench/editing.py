@@ -1,33 +1,33 @@
-"""Times `vfrc lsp` on a recipe of 2,000 lines, from sending an edit or a question to having its answer."""
+"""Language server
 
-import argparse
-import statistics
-import sys
-import tempfile
-import time
-from collections.abc import Callable
+`vfrc lsp` has a recipe open that is a chain of chambers with passages, formations and routes. Times are the
+mean of 10, on the thread that answers, from an edit or a question to its answer.
+"""
+
+import re
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
-sys.path.insert(0, str(Path(__file__).parents[1] / "e2e"))
+from figures import MOST_GROWTH, Figure
+from harness import CACHE, VFRC, Bench, require
+from lsp_client import Client
+from runner import Vfrc
 
-from lsp_client import Client  # noqa: E402
-from runner import REPOSITORY, Vfrc  # noqa: E402
-
-LINES = 2000
-ROUNDS = 30
-TARGET_MS = 20
+FEW_LINES, LINES = 200, 2000
+ROUNDS = 10
+PEAK = "Peak memory"
 SECTIONS = ("tube(width: 3 m)", "canyon(width: 2.4 m, height: 5 m)", "keyhole(width: 3.5 m)")
 FORMS = ("dome", "rift", "breakdown", "bedding_room")
 
 
-def long_recipe() -> str:
+def long_recipe(count: int) -> str:
     """A chain of chambers with passages, formations and routes, one declaration to a line."""
     lines = [
         "cave 1",
         "bedding beds { dip: 5 deg }",
         "chamber room0 { at: (0, 0, 0) m, size: (16, 12, 6) m }",
     ]
-    for index in range(1, LINES):
+    for index in range(1, count):
         room, before, form = f"room{index}", f"room{index - 1}", FORMS[index % 4]
         lines += [
             f"chamber {room} {{ at: {before}.at + (40, 6, -1) m, size: (18, 14, 7) m, form: {form} }}",
@@ -36,7 +36,7 @@ def long_recipe() -> str:
             f"rubble {{ in: way{index} }}",
             f"route walk{index} {{ through: [{before}, {room}], max_grade: 20 deg }}",
         ]
-    return "\n".join(lines[:LINES]) + "\n"
+    return "\n".join(lines[:count]) + "\n"
 
 
 def processor_ms(client: Client) -> float:
@@ -44,48 +44,52 @@ def processor_ms(client: Client) -> float:
     return int(Path(f"/proc/{client.process.pid}/schedstat").read_text().split()[0]) / 1e6
 
 
-def report(client: Client, name: str, action: Callable[[], object]) -> float:
-    times, processor_start = [], processor_ms(client)
+def mean_ms(client: Client, action: Callable[[], object]) -> float:
+    start = processor_ms(client)
     for _ in range(ROUNDS):
-        start = time.perf_counter()
         action()
-        times.append(1e3 * (time.perf_counter() - start))
-    median, processor = statistics.median(times), (processor_ms(client) - processor_start) / ROUNDS
-    print(f"{name:<26}{median:6.1f} ms median, {min(times):5.1f} least; processor {processor:5.1f} ms")
-    return median
+    return (processor_ms(client) - start) / ROUNDS
 
 
-def measure(client: Client) -> float:
-    text = long_recipe()
+def time_answers(client: Client, text: str) -> dict[str, float]:
     uri, cursor = client.open(text), text.rindex("room")
 
     def edit(new_text: str, errors: int) -> None:
         client.change(uri, f"{new_text} // edit {client.versions[uri]}")
-        if len(client.diagnostics(uri)) != errors:
-            raise SystemExit(f"expected {errors} diagnostics, but got {client.diagnostics(uri)}")
+        require(len(client.diagnostics(uri)) == errors, f"the diagnostics are {client.diagnostics(uri)}")
 
-    medians = [
-        report(client, "diagnostics, one mistake", lambda: edit(text + "rubble { in: nowhere }", 1)),
-        report(client, "diagnostics, none", lambda: edit(text, 0)),
-    ]
-    report(client, "hover", lambda: client.ask("hover", uri, cursor))
-    report(client, "completion", lambda: client.ask("completion", uri, cursor))
-    report(client, "rename", lambda: client.ask("rename", uri, cursor, newName="last"))
-    return max(medians)
+    actions: dict[str, Callable[[], object]] = {
+        "Diagnostics, with one mistake": lambda: edit(text + "rubble { in: nowhere }", 1),
+        "Diagnostics, with none": lambda: edit(text, 0),
+        "Hover": lambda: client.ask("hover", uri, cursor),
+        "Completion": lambda: client.ask("completion", uri, cursor),
+        "Definition": lambda: client.ask("definition", uri, cursor),
+        "References": lambda: client.ask("references", uri, cursor, context={"includeDeclaration": True}),
+        "Highlights": lambda: client.ask("documentHighlight", uri, cursor),
+        "Rename": lambda: client.ask("rename", uri, cursor, newName="last"),
+        "Symbols": lambda: client.ask("documentSymbol", uri),
+        "Formatting": lambda: client.ask("formatting", uri, options={"tabSize": 2, "insertSpaces": True}),
+    }
+    client.diagnostics(uri)
+    return {name: mean_ms(client, action) for name, action in actions.items()}
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--vfrc", type=Path, default=REPOSITORY / "build/bin/vfrc")
-    with tempfile.TemporaryDirectory(prefix="vfr-bench-") as folder:
-        client = Client(Vfrc(parser.parse_args().vfrc.resolve(), Path(folder), Path(folder)))
+def serve(bench: Bench, lines: int) -> dict[str, float]:
+    client = Client(Vfrc(VFRC, bench.folder, CACHE))
+    try:
         client.initialize()
-        median = measure(client)
+        times = time_answers(client, long_recipe(lines))
+        (peak,) = re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{client.process.pid}/status").read_text())
         client.shut_down()
-    print(
-        f"Diagnostics: {median:.1f} ms against {TARGET_MS} ms: {'met' if median <= TARGET_MS else 'missed'}"
-    )
+    finally:
+        client.process.kill()
+    return times | {PEAK: int(peak) * 1024 / 1e6}
 
 
-if __name__ == "__main__":
-    main()
+def measure(bench: Bench) -> Iterator[Figure]:
+    small, large = serve(bench, FEW_LINES), serve(bench, LINES)
+    for name in small:
+        unit, most = "MB" if name == PEAK else "ms", 20 if name.startswith("Diagnostics") else None
+        yield Figure(name, unit, small[name], case=f"{FEW_LINES} lines", at_most=most)
+        yield Figure(name, unit, large[name], case=f"{LINES:,} lines", at_most=most)
+        yield Figure(name, "×", large[name] / small[name], case="Growth", at_most=MOST_GROWTH)

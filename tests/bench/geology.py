@@ -1,40 +1,38 @@
-"""Measures the showcase, networks and routes, beside handwritten.c with three octaves of relief."""
+"""Geology
 
-import tempfile
-from pathlib import Path
+`examples/showcase.cave` is laid out and meshed whole, beside `handwritten.c` with three octaves of relief.
+Most of its layout is the probes that root formations.
+"""
 
-import make_scene
-from measure import Results, run
+from collections.abc import Iterator
 
-EXAMPLES = Path(__file__).resolve().parents[2] / "examples"
-ROUTE_EXAMPLES = ("mirror_hall", "river_cave", "joint_maze")
-NO_TILES = "0,0,9000,1,1,9001"  # a region in which there is nothing to mesh, so that only layout is timed
+import peers
+from figures import Figure, ns_a_triangle
+from harness import NO_TILES, Bench, example, require
 
 
-def measure_geology(seed: int, rounds: int, vfrc: Path, peers: Path) -> Results:
-    def bench(recipe: Path, *options: object) -> list[object]:
-        return [vfrc, "bench", recipe, "--seed", seed, "--workers", 1, "--runs", 2, "--json", *options]
-
-    best: Results = {}
-    with tempfile.TemporaryDirectory(prefix="vfr-bench-") as name:
-        folder, showcase, endless = Path(name), EXAMPLES / "showcase.cave", EXAMPLES / "endless.cave"
-        (folder / "scene.txt").write_text(make_scene.as_list(make_scene.build(seed, 1)))
-        (folder / "wide.cave").write_text("cave 1\nnetwork { within: (0, 0, -90) m .. (1500, 1200, 0) m }\n")
-        jobs: dict[str, list[object]] = {
-            "showcase cold": bench(showcase, "--region", NO_TILES, "--no-cache"),
-            "handwritten rough": [peers / "handwritten", folder / "scene.txt", 3],
-            "showcase": bench(showcase),
-            "showcase fine": bench(showcase, "--cell", "12.5cm", "--runs", 1),
-            "network layout": bench(folder / "wide.cave", "--region", NO_TILES),
-            "endless near": bench(endless, "--region", "0,0,-80,383,383,100", "--cell", "50cm"),
-            "endless far": bench(endless, "--region", "1000032,0,-80,1000415,383,100", "--cell", "50cm"),
-        }
-        for example in ROUTE_EXAMPLES:
-            check: list[object] = [vfrc, "check", EXAMPLES / f"{example}.cave", "--seed", seed]
-            jobs[f"route {example}"] = check + ["--backend", "jit", "--workers", 1, "--json"]
-        for _ in range(rounds):
-            for job, command in jobs.items():
-                result = run(command, folder / "cache")
-                kept = best.setdefault(job, result)
-                kept.update({key: min(kept[key], result[key]) for key in result if key.endswith("_ms")})
-    return best
+def measure(bench: Bench) -> Iterator[Figure]:
+    showcase, cache = example("showcase"), bench.folder / "cache"
+    cold = bench.mesh(showcase, *NO_TILES, cache=cache)
+    for seed in bench.seeds:
+        whole = bench.mesh(showcase, "--seed", seed, "--runs", 2, cache=cache)
+        layout = bench.mesh(showcase, "--seed", seed, *NO_TILES, cache=cache)
+        fine = bench.mesh(showcase, "--seed", seed, "--cell", "12.5cm", cache=cache)
+        interpreted = bench.mesh(showcase, "--seed", seed, "--backend", "interp")
+        require(interpreted["hash"] == whole["hash"], f"the back ends differ with seed {seed}")
+        rough, time = peers.rough_ns_a_triangle(bench, seed), whole["mesh_cpu_ms"]
+        yield Figure("Triangles", "million", whole["triangles"] / 1e6)
+        yield Figure("Time a triangle, with layout", "ns", ns_a_triangle(whole))
+        yield Figure("The same for `handwritten.c`", "ns", rough)
+        yield Figure("Time against `handwritten.c`'s", "×", ns_a_triangle(whole) / rough, at_most=4)
+        yield Figure("Layout alone", "ms", layout["mesh_cpu_ms"])
+        yield Figure(
+            "Field evaluations a vertex", "", whole["field_evaluations"] / whole["vertices"], at_most=10
+        )
+        yield Figure("Time at half the cell", "×", fine["mesh_cpu_ms"] / time, at_most=5)
+        yield Figure(
+            "The interpreter's time against the JIT's", "×", interpreted["mesh_cpu_ms"] / time, at_most=3
+        )
+        yield Figure("Cached compile", "ms", whole["compile_cpu_ms"])
+    yield Figure("Cold compile", "s", cold["compile_cpu_ms"] / 1000)
+    yield Figure("Kernels", "", cold["kernels_compiled"])

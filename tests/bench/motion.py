@@ -1,47 +1,50 @@
-"""Times posing, and queries in a chamber that moves beside the same chamber without motion."""
+"""Motion
 
-import argparse
-import subprocess
-import tempfile
-from pathlib import Path
+The cave is a bedded chamber 40 m across, under eight patterns that are all evaluated for every point. Queries
+are within 3 m of one spot, and their times are given against the same chamber's without motion. The first
+cast to come near a brick in a tick moves its vertices, so a cast costs more when few share a tick.
+"""
 
-from measure import run
+from collections.abc import Iterator
 
-BUILD = Path(__file__).resolve().parents[2] / "build"
-POSE_TARGET_MS = 0.5
-QUERY_TARGET = 3
-QUERIES = ("point", "ray", "ground", "sweep", "contact")
-IN_EACH_TICK = (256, 16, 1)
+from figures import Figure
+from harness import Bench
+
+ROOM = """cave 1
+bedding beds { dip: 8 deg, strike: 40 deg }
+chamber hall { at: (0, 0, -6) m, size: (40, 34, 16) m }
+"""
+MOTION = """living { at: (0, 0, 0) m, size: (52, 46, 32) m, amplitude: 15 cm, fade: 5 m, patterns: [
+  bulge(at: (-15, 0, 0) m, radius: 14 m, toward: east, period: 4 s),
+  bulge(at: (15, 0, 0) m, radius: 14 m, toward: (0.6, 0.3, 0.7), period: 5 s),
+  bulge(at: (0, 0, -8) m, radius: 14 m, toward: up, period: 7 s),
+  travelling_ridge(at: (0, 0, 0) m, radius: 30 m, toward: up / 2, along: east, wavelength: 6 m, period: 3 s),
+  travelling_ridge(at: (0, 0, 0) m, radius: 30 m, toward: north / 2, along: up, wavelength: 7 m, period: 4 s),
+  twist(at: (0, 0, 0) m, radius: 30 m, period: 9 s),
+  twist(at: (0, 9, 0) m, radius: 20 m, axis: north, period: 8 s),
+  breathing(at: (0, 0, 0) m, radii: (45, 40, 30) m)] }
+"""
+QUERIES = {
+    "point": "Point",
+    "ray": "Ray of 10 m",
+    "ground": "Ground below",
+    "sweep": "A walker's sweep of 1 m",
+    "contact": "A walker's contact",
+}
 
 
-def verdict(is_met: bool) -> str:
-    return "met" if is_met else "MISSED"
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=3, help="runs, of which each figure's least is kept")
-    rounds = parser.parse_args().rounds
-    subprocess.run(["cmake", "--build", BUILD, "--target", "motion_benchmark"], check=True)
-    with tempfile.TemporaryDirectory(prefix="vfr-bench-") as cache:
-        runs = [run([BUILD / "bin/motion_benchmark"], Path(cache)) for _ in range(rounds)]
-
-    pose, still_load, moving_load = (
-        min(one[key] for one in runs) for key in ("pose_ms", "still_load_ms", "moving_load_ms")
+def measure(bench: Bench) -> Iterator[Figure]:
+    still, moving = (
+        bench.program("motion", bench.compile(bench.write("hall.cave", text)))
+        for text in (ROOM, ROOM + MOTION)
     )
-    print(
-        f"Posing 40,000 vertices: {pose:.2f} ms; target {POSE_TARGET_MS}: {verdict(pose <= POSE_TARGET_MS)}"
-    )
-    print(f"Making the cave: {still_load:.1f} ms still, and {moving_load:.1f} ms with its proofs")
-    print(f"\nMicroseconds, and times the still cave's; the target is {QUERY_TARGET}")
-    print(f"{'':8}{'still':>8}" + "".join(f"{f'{count} in each tick':>25}" for count in IN_EACH_TICK))
-    for query in QUERIES:
-        still, *moving = (float(min(times)) for times in zip(*(one[f"{query}_us"] for one in runs)))
-        cells = (
-            f"{time:10.2f}{time / still:6.1f}x {verdict(time <= QUERY_TARGET * still):7}" for time in moving
-        )
-        print(f"{query:8}{still:8.2f}" + "".join(cells))
-
-
-if __name__ == "__main__":
-    main()
+    yield Figure("Positions, normals and velocities of 40,000 vertices", "ms", moving["pose_ms"], at_most=0.5)
+    yield Figure("Making the still cave", "ms", still["load_ms"])
+    yield Figure("Making the cave that moves, with its proofs", "ms", moving["load_ms"])
+    for key, name in QUERIES.items():
+        usual = still[f"{key}_1_us"]
+        yield Figure(name, "µs", usual, case="Still")
+        for count in (256, 16, 1):
+            yield Figure(
+                name, "×", moving[f"{key}_{count}_us"] / usual, case=f"{count} in each tick", at_most=3
+            )

@@ -1,20 +1,26 @@
-"""Times `vfrc view`, from saving a moved chamber in the showcase to its new meshes."""
+"""Reloading
 
-import argparse
+The showcase's hall is moved with the camera of `vfrc view` in it, at 1280x720 on a virtual display with the
+software rasteriser. These are medians of 3, by the clock from the save. Machine code is kept while only
+numbers change. The front end and the layout run whole, and every tile in view is made again: first coarsely,
+and then in full.
+"""
+
 import statistics
-import sys
-import tempfile
 import time
+from collections.abc import Iterator
 from pathlib import Path
 
-sys.path.insert(0, str(Path(__file__).parents[1] / "e2e"))
+from figures import Figure
+from harness import CACHE, VFRC, Bench, example, require
+from runner import Vfrc
+from window import Window, view, virtual_display
 
-from runner import REPOSITORY, Vfrc  # noqa: E402
-from window import Window, view, virtual_display  # noqa: E402
-
-TARGET_MS = 200
+SIZE = "1280x720"
+ROUNDS = 3
+NEW_MESHES = "New meshes"
 CHAMBER = "chamber hall { at: (34, 14, -30) m"
-SHOWN = r"in (\d+) ms \(compile (\d+), layout (\d+), first meshes (\d+)\); all (\d+) triangles in (\d+) ms"
+SHOWN = r"in (\d+) ms \(compile (\d+), layout (\d+), first meshes (\d+)\); all \d+ triangles in (\d+) ms"
 
 
 def reloader_processor_ms(window: Window) -> float:
@@ -31,47 +37,33 @@ def reload(window: Window, recipe: Path, text: str) -> dict[str, float]:
     recipe.write_text(text, encoding="utf-8")
     found = window.hear(f"{SHOWN}|Kept the last good cave|kernels and layout")
     elapsed = 1000 * (time.perf_counter() - start)
-    assert found[1], f"moving the chamber gave: {found.string}"
-    first, compiling, layout, meshing, triangles, whole = map(float, found.groups())
+    require(found[1], f"moving the chamber gave: {found.string}")
+    first, compiling, layout, meshing, whole = map(float, found.groups())
     # The viewer's own clock starts only when it hears of the save.
     unseen = elapsed - whole
     return {
-        "noticing, ms": unseen,
-        "compiling, ms": compiling,
-        "layout, ms": layout,
-        "those two, CPU ms": reloader_processor_ms(window) - processor_start,
-        "meshing and upload, ms": meshing,
-        "new meshes, ms": unseen + first,
-        "full detail, ms": elapsed,
-        "triangles": triangles,
+        "Noticing the save": unseen,
+        "Compiling the recipe": compiling,
+        "Loading and layout": layout,
+        "Those two, in CPU time": reloader_processor_ms(window) - processor_start,
+        "Meshing and upload, coarsely": meshing,
+        NEW_MESHES: unseen + first,
+        "Full detail": elapsed,
     }
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--vfrc", type=Path, default=REPOSITORY / "build/bin/vfrc")
-    parser.add_argument("--size", default="1280x720", help="of the window, which sets the detail")
-    parser.add_argument("--rounds", type=int, default=7)
-    options = parser.parse_args()
-    showcase = (REPOSITORY / "examples/showcase.cave").read_text(encoding="utf-8")
-    assert CHAMBER in showcase
-    rounds = []
-    with tempfile.TemporaryDirectory() as folder, virtual_display(options.size) as display:
-        vfrc = Vfrc(options.vfrc.resolve(), Path(folder), REPOSITORY / "build/bench/cache")
-        recipe = vfrc.write("showcase.cave", showcase)
-        with view(vfrc, display, recipe, "--at", "hall", "--size", options.size) as window:
-            window.hear("^Seed")
-            for index in range(options.rounds):
-                window.wait_for_frames()
-                moved = CHAMBER.replace("34", f"{34.25 + index / 4}")
-                rounds.append(reload(window, recipe, showcase.replace(CHAMBER, moved)))
-    print(f"{'':24}{'median':>10}{'least':>10}")
+def measure(bench: Bench) -> Iterator[Figure]:
+    showcase = example("showcase").read_text(encoding="utf-8")
+    require(CHAMBER in showcase, "the showcase's hall has moved")
+    recipe, vfrc, rounds = bench.write("showcase.cave", showcase), Vfrc(VFRC, bench.folder, CACHE), []
+    with virtual_display(SIZE) as display, view(
+        vfrc, display, recipe, "--at", "hall", "--size", SIZE
+    ) as window:
+        window.hear("^Seed")
+        for index in range(ROUNDS):
+            window.wait_for_frames()
+            moved = CHAMBER.replace("34", f"{34.25 + index / 4}")
+            rounds.append(reload(window, recipe, showcase.replace(CHAMBER, moved)))
     for name in rounds[0]:
-        values = [figures[name] for figures in rounds]
-        print(f"{name:24}{statistics.median(values):10.0f}{min(values):10.0f}")
-    is_met = statistics.median(figures["new meshes, ms"] for figures in rounds) <= TARGET_MS
-    print(f"The target of {TARGET_MS} ms for new meshes is {'met' if is_met else 'missed'}.")
-
-
-if __name__ == "__main__":
-    main()
+        median = statistics.median(times[name] for times in rounds)
+        yield Figure(name, "ms", median, at_most=200 if name == NEW_MESHES else None)

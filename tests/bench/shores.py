@@ -1,17 +1,16 @@
-"""Measures what 100 m of shore costs, as the difference between a cave with its water and without."""
+"""Shores
 
-import argparse
+The cost of 100 m of shore is the difference between a cave with its water and without, as the best of 5.
+Vertices follow the length of the shore alone, and meshing nearly so. Filling is paid once, at layout, and
+follows the area of the bed. With five banks, every point evaluates all five and their deposits.
+"""
+
 import math
-import tempfile
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
-import numpy as np
-
-from measure import run
-
-REPOSITORY = Path(__file__).resolve().parents[2]
-MOST_VERTICES, MOST_MS = 100000, 15
+from figures import Figure
+from harness import NO_TILES, Bench
 
 TANK = """carve {{ shape: roughen(tank({radius} m, {depth} m), dissolved(20 cm)) }}
 shape tank(p: point, radius: length, depth: length) {{
@@ -27,55 +26,40 @@ BANKS = "banks: [undercut, steep_fracture, mineral_lip, sediment_apron, shallow_
 
 # Each is a cave, and its pool.
 SCENES = {
-    "shallow bowl": (
+    "Shallow bowl": (
         "carve { shape: ellipsoid((0, 0, 0) m, (40, 40, 2) m) }\n",
         "pool { at: (0, 0, -1.9) m, level: -1.8540496 m }",
     ),
-    "rough tank": (TANK.format(radius=16, depth=2), FOUND),
-    "the same, 8 times as deep": (TANK.format(radius=16, depth=16), FOUND),
-    "the same, 4 times as wide": (TANK.format(radius=64, depth=2), FOUND),
-    "five banks": (HALL, f"pool {{ in: hall, size: (38, 30) m, {BANKS} }}"),
+    "Rough tank": (TANK.format(radius=16, depth=2), FOUND),
+    "The same, 8 times as deep": (TANK.format(radius=16, depth=16), FOUND),
+    "The same, 4 times as wide": (TANK.format(radius=64, depth=2), FOUND),
+    "Five banks": (HALL, f"pool {{ in: hall, size: (38, 30) m, {BANKS} }}"),
 }
 
 
 def shore_length(obj: Path) -> float:
     lines = [line.split() for line in obj.read_text().splitlines()]
-    points = np.array([words[1:] for words in lines if words[0] == "v"], float)
+    points = [[float(word) for word in words[1:]] for words in lines if words[0] == "v"]
     faces = [[int(word.split("/")[0]) - 1 for word in words[1:]] for words in lines if words[0] == "f"]
     sides = {(face[k], face[k - 1]) for face in faces for k in range(3)}
     return math.fsum(math.dist(points[a], points[b]) for a, b in sides if (b, a) not in sides)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--vfrc", type=Path, default=REPOSITORY / "build/bin/vfrc")
-    parser.add_argument("--runs", type=int, default=7)
-    options = parser.parse_args()
-    print(f"For 100 m of shore; the targets are {MOST_VERTICES:,} vertices and about {MOST_MS} ms")
-    print(f"{'':28}{'shore, m':>10}{'vertices':>10}{'meshing, ms':>13}{'filling, ms':>13}")
-    with tempfile.TemporaryDirectory(prefix="vfr-bench-") as name:
-        folder = Path(name)
-        wet, dry = folder / "wet.cave", folder / "dry.cave"
-
-        def vfrc(*words: object) -> dict[str, Any]:
-            return run([options.vfrc, *words, "--workers", 1, "--json"], folder / "cache")
-
-        def bench(recipe: Path, *words: object) -> dict[str, Any]:
-            return vfrc("bench", recipe, "--runs", options.runs, *words)
-
-        for title, (cave, pool) in SCENES.items():
-            wet.write_text(f"cave 1\n{cave}{pool}\n")
-            dry.write_text(f"cave 1\n{cave}")
-            vfrc("emit", wet, "--part", "water", "-o", folder / "water.obj")
-            scale = 100 / shore_length(folder / "water.obj")
-            # Collision has a basin but no shore. A region far away has only the layout, which fills the pool.
-            whole, plain = bench(wet), bench(wet, "--part", "collision")
-            filled, empty = (bench(recipe, "--region", "0,0,9000,1,1,9001") for recipe in (wet, dry))
-            vertices = (whole["vertices"] - plain["vertices"]) * scale
-            meshing = (whole["mesh_cpu_ms"] - plain["mesh_cpu_ms"]) * scale
-            filling = (filled["mesh_cpu_ms"] - empty["mesh_cpu_ms"]) * scale
-            print(f"{title:28}{100 / scale:10.0f}{vertices:10,.0f}{meshing:13.1f}{filling:13.1f}")
-
-
-if __name__ == "__main__":
-    main()
+def measure(bench: Bench) -> Iterator[Figure]:
+    options = ("--seed", bench.seed, "--runs", 5)
+    for name, (cave, pool) in SCENES.items():
+        wet, dry = bench.write("wet.cave", f"cave 1\n{cave}{pool}\n"), bench.write(
+            "dry.cave", f"cave 1\n{cave}"
+        )
+        bench.vfrc("emit", wet, "--seed", bench.seed, "--part", "water", "-o", "water.obj")
+        length = shore_length(bench.folder / "water.obj")
+        # Collision has a basin but no shore.
+        whole, plain = bench.mesh(wet, *options), bench.mesh(wet, *options, "--part", "collision")
+        filled, empty = (bench.mesh(recipe, *options, *NO_TILES) for recipe in (wet, dry))
+        vertices, meshing = ((whole[key] - plain[key]) * 100 / length for key in ("vertices", "mesh_cpu_ms"))
+        yield Figure(name, "m", length, case="Shore")
+        yield Figure(name, "vertices", vertices, case="More", at_most=100_000)
+        yield Figure(name, "ms", meshing, case="Meshing", at_most=15)
+        yield Figure(
+            name, "ms", (filled["mesh_cpu_ms"] - empty["mesh_cpu_ms"]) * 100 / length, case="Filling"
+        )

@@ -1,39 +1,43 @@
-"""Measures 3 km views of examples/endless.cave, each in a fresh process, beside their targets."""
+"""Streaming
 
-import argparse
-import json
+These are 3 km views of `examples/endless.cave` at the default error, each in a fresh process with cached
+kernels and two workers. Layout and first touch are included. Each seed, and with `--long` each of 20, has an
+eye at the height of the islands, of the surface, of the tunnels and of the shafts. It stands on the route
+that is nearest to that height, and flies where no route goes so high. The default error is meant to give
+about 2.4 million triangles, in about 64 pages. The slow views have an eye close to rock.
+
+The rest is for the first seed, from the surface. Errors are in pixels along the normals of 30,000 random
+triangles, with a pixel never under 2 cm. Polls and teleports are timed by the clock, with both workers busy.
+Memory counts as flat if it grows by no more than a tenth.
+"""
+
 import math
 import statistics
-import tempfile
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
-import make_scene
-from measure import run
+import peers
+from figures import Figure, ns_a_triangle
+from harness import Bench, example
 
-REPOSITORY = Path(__file__).resolve().parents[2]
-BUILD = REPOSITORY / "build"
 EYE_HEIGHT = 1.7
-# The height of each layer. An eye stands at the point of a route that is nearest to it, or flies
-# over that point if it is far below.
 LAYERS = {"islands": 60.0, "surface": 1.0, "tunnels": -32.0, "shafts": -62.0}
+LONG_SEEDS = 20
+
+Eye = list[float]
 
 
-def spread(values: list[float]) -> list[float]:
+def spread(name: str, unit: str, values: list[float], at_most: float | None = None) -> Iterator[Figure]:
     ordered = sorted(values)
-    return [statistics.median(ordered), ordered[math.ceil(0.95 * len(ordered)) - 1], ordered[-1]]
+    yield Figure(name, unit, statistics.median(ordered), case="Median", at_most=at_most)
+    yield Figure(
+        name, unit, ordered[math.ceil(0.95 * len(ordered)) - 1], case="95th percentile", at_most=at_most
+    )
+    yield Figure(name, unit, ordered[-1], case="Worst", at_most=at_most)
 
 
-def show(name: str, values: list[float], most: float | None = None) -> None:
-    verdict = "" if most is None else f"   at most {most:g}: {'met' if max(values) <= most else 'MISSED'}"
-    print(f"{name:<52}" + "".join(f"{value:10.3f}" for value in values) + verdict, flush=True)
-
-
-def find_eyes(recipe: Path, seed: int, cache: Path) -> dict[str, list[float]]:
-    routes = run([BUILD / "bin/vfrc", "check", recipe, "--seed", seed, "--backend", "jit", "--json"], cache)[
-        "routes"
-    ]
-    points: list[list[float]] = [point for route in routes for point in route["path"]]
+def find_eyes(bench: Bench, module: Path, seed: int) -> dict[str, Eye]:
+    points: list[Eye] = [at for route in bench.check_routes(module, seed)["routes"] for at in route["path"]]
     feet = {layer: min(points, key=lambda point: abs(point[2] - height)) for layer, height in LAYERS.items()}
     return {
         layer: [x, y, z + EYE_HEIGHT if LAYERS[layer] - z < 30 else LAYERS[layer]]
@@ -41,88 +45,61 @@ def find_eyes(recipe: Path, seed: int, cache: Path) -> dict[str, list[float]]:
     }
 
 
-def measure_views(recipe: Path, seeds: range, folder: Path) -> list[dict[str, Any]]:
-    (folder / "scene.txt").write_text(make_scene.as_list(make_scene.build(11, 1)))
-    views = []
-    for seed in seeds:
-        peer = run([BUILD / "bench/handwritten", folder / "scene.txt", 3], folder)
-        for layer, eye in find_eyes(recipe, seed, folder).items():
-            view = run(
-                [BUILD / "bin/vfrc", "bench", recipe, "--seed", seed, "--workers", 2, "--json"]
-                + ["--eye", ",".join(map(str, eye))],
-                folder,
+def measure_views(bench: Bench, module: Path, eyes: dict[int, dict[str, Eye]]) -> Iterator[Figure]:
+    views, against_peer = [], []
+    for seed in eyes:
+        rough = peers.rough_ns_a_triangle(bench, seed)
+        for eye in eyes[seed].values():
+            views.append(bench.mesh(module, "--seed", seed, "--workers", 2, "--eye", ",".join(map(str, eye))))
+            against_peer.append(ns_a_triangle(views[-1]) / rough)
+
+    def each(key: str, scale: float) -> list[float]:
+        return [view[key] * scale for view in views]
+
+    yield from spread("Triangles", "million", each("triangles", 1e-6))
+    yield from spread("Meshes, with the spares for edits", "MB", each("mesh_bytes", 1e-6))
+    yield from spread("Pages", "", each("pages", 1))
+    yield from spread("Time for 2.4 million triangles", "s", [2.4e-3 * ns_a_triangle(v) for v in views], 0.65)
+    yield from spread("Time against `handwritten.c`'s with three octaves", "×", against_peer, 6)
+    yield from spread("The whole view, by the clock", "s", each("mesh_wall_ms", 1e-3), 1)
+    yield from spread("Scratch", "MB", each("scratch_bytes", 1e-6), 24)
+    yield Figure("Views", "", len(views))
+    yield Figure("The default error", "px", views[0]["error"])
+
+
+def measure_latency(bench: Bench, module: Path, eye: Eye) -> Iterator[Figure]:
+    poll = bench.program("stream", module, "walk", *eye)["poll_ms"]
+    yield Figure("A poll, at the 99th percentile", "ms", poll["99th"], at_most=0.2)
+    teleports = bench.program("stream", module, "teleports", *eye)
+    for key, goal, most in (("sweep_ms", "a sweep's support", 1), ("collision_ms", "the tile underfoot", 5)):
+        for case, statistic in (("Median", "median"), ("95th percentile", "95th"), ("Worst", "worst")):
+            yield Figure(
+                f"From a cold teleport to {goal}", "ms", teleports[key][statistic], case=case, at_most=most
             )
-            views.append(
-                view | {"layer": layer, "eye": eye, "peer_ms": peer["warm_cpu_ms"] / peer["triangles"]}
-            )
-    return views
 
 
-def show_views(views: list[dict[str, Any]]) -> None:
-    print(
-        f"{len(views)} views at an error of {views[0]['error']:g} px".ljust(52)
-        + "    median      95th     worst"
-    )
-    costs = [view["mesh_cpu_ms"] / view["triangles"] for view in views]
-    show("Million triangles", spread([view["triangles"] / 1e6 for view in views]))
-    show("Meshes, MB", spread([view["mesh_bytes"] / 1e6 for view in views]))
-    show("Pages", spread([view["pages"] for view in views]))
-    show("Core-seconds for 2.4 million triangles", spread([2400 * cost for cost in costs]), 0.65)
-    show(
-        "Times handwritten.c with 3 octaves",
-        spread([cost / view["peer_ms"] for cost, view in zip(costs, views)]),
-        6,
-    )
-    show("Seconds on two cores", spread([view["mesh_wall_ms"] / 1000 for view in views]), 1)
-    show("Scratch, MB", spread([view["scratch_bytes"] / 1e6 for view in views]), 24)
-    for layer in LAYERS:
-        own = [view for view in views if view["layer"] == layer]
-        show(f"  {layer}: million triangles", spread([view["triangles"] / 1e6 for view in own]))
-        show(f"  {layer}: core-seconds", spread([view["mesh_cpu_ms"] / 1000 for view in own]))
+def measure_flight(bench: Bench, module: Path, eye: Eye) -> Iterator[Figure]:
+    flight = bench.program("stream", module, "flight", *eye) if bench.is_long else {}
+    yield Figure("Peak memory after 20 km of flight", "MB", flight.get("first_peak_mb"))
+    growth = flight["last_peak_mb"] / flight["first_peak_mb"] if flight else None
+    yield Figure("That after 100 km, against it", "×", growth, at_most=1.1)
 
 
-def measure_streams(recipe: Path, eye: list[float], folder: Path) -> dict[str, Any]:
-    def stream(mode: str, *more: object) -> dict[str, Any]:
-        return run([BUILD / "bin/bench_stream", mode, recipe, 1, *eye, *more], folder)
-
-    results = {mode: stream(mode) for mode in ("walk", "teleports", "flight", "accuracy")}
-    results["one pixel"] = stream("accuracy", 1)
-    show("Poll, ms at the 99th percentile", [results["walk"]["poll_99_ms"]], 0.2)
-    teleports = results["teleports"]
-    show("Teleport to support, ms: median, worst", [teleports["sweep_ms"], teleports["sweep_worst_ms"]], 1)
-    show(
-        "Teleport to collision, ms: median, worst",
-        [teleports["collision_ms"], teleports["collision_worst_ms"]],
-        5,
-    )
-    show("Peak MB after each 20 km", results["flight"]["peak_mb_by_20_km"])
-    for name, most in (("accuracy", None), ("one pixel", 1)):
-        audit, label = results[name], "--error 1" if most else "Default"
-        show(f"{label}: million triangles; closed", [audit["triangles"] / 1e6, audit["closed"]])
-        show(f"{label}: pixels off: median, 99th", [audit["median"], audit["percentile_99"]], most)
-        show(f"{label}: jump at a swap, median", [audit["jump_median"]])
-        show(f"{label}: per cent of jumps past the error", [audit["jumps_past_error"]], most)
-    return results
+def measure_accuracy(bench: Bench, module: Path, eye: Eye) -> Iterator[Figure]:
+    usual = bench.program("stream", module, "accuracy", *eye)
+    fine = bench.program("stream", module, "accuracy", *eye, 1) if bench.is_long else {}
+    for case, audit, most in (("Default error", usual, None), ("`--error 1`", fine, 1)):
+        yield Figure("Triangles audited", "million", audit.get("million_triangles"), case=case)
+        yield Figure("Median error", "px", audit.get("median"), case=case, at_most=most)
+        yield Figure("Error at the 99th percentile", "px", audit.get("99th"), case=case, at_most=most)
+        jumps = audit.get("jumps_past_error")
+        yield Figure("Points that jump past the error at a swap", "%", jumps, case=case, at_most=most)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seeds", type=int, default=20, help="how many")
-    parser.add_argument("--views-only", action="store_true", help="leave out the flights and the audits")
-    options = parser.parse_args()
-    with tempfile.TemporaryDirectory(prefix="vfr-bench-") as name:
-        folder = Path(name)
-        recipe = folder / "endless.vfr"
-        run(
-            [BUILD / "bin/vfrc", "emit", REPOSITORY / "examples/endless.cave", "-o", recipe, "--json"], folder
-        )
-        views = measure_views(recipe, range(1, options.seeds + 1), folder)
-        show_views(views)
-        streams = {} if options.views_only else measure_streams(recipe, views[1]["eye"], folder)
-    (BUILD / "bench/streaming.json").write_text(
-        json.dumps({"views": views, "streams": streams}, indent=2) + "\n"
-    )
-
-
-if __name__ == "__main__":
-    main()
+def measure(bench: Bench) -> Iterator[Figure]:
+    module = bench.compile(example("endless"))
+    seeds = range(bench.seed, bench.seed + LONG_SEEDS) if bench.is_long else bench.seeds
+    eyes = {seed: find_eyes(bench, module, seed) for seed in seeds}
+    yield from measure_views(bench, module, eyes)
+    for from_surface in (measure_latency, measure_flight, measure_accuracy):
+        yield from from_surface(bench, module, eyes[bench.seed]["surface"])

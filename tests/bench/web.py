@@ -1,77 +1,65 @@
-"""Compares the CPU time of streaming the same views natively, in Chromium and under Node."""
+"""WebAssembly
 
-import argparse
-import sys
-import tempfile
+Whole views are streamed natively, in Chromium and under Node, and must have the same hash. Each time is the
+better of two runs, of which the first also pays for the engine's compiling. Caves with relief spend their
+time in kernels, and WebAssembly's vectors have only 4 lanes.
+"""
+
+from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
-from typing import Any
 
 import make_scene
-from measure import run
+from figures import Figure
+from harness import REPOSITORY, Bench, example, prepare, require
 
-REPOSITORY = Path(__file__).resolve().parents[2]
-VFRC = REPOSITORY / "build/bin/vfrc"
-MOST_RATIO = 3
-ENGINES = ("Chromium", "Node")
+BINDING = REPOSITORY / "bindings/web"
+TSX = BINDING / "node_modules/.bin/tsx"
+RUNS = 2
 
-# The eye, the view's distance and its error. The first is the benchmark's own scene.
+# The eye, the view's distance and its error. The first is the scene of make_scene.py.
 VIEWS = {
-    "benchmark": ("0,0,0", 1000, 6),
+    "scene": ("0,0,0", 1000, 6),
+    "endless": ("-235,-25,42", 300, 24),
     "mirror_hall": ("28,10,-14", 100, 24),
     "showcase": ("-28.7,-13,-12.7", 100, 24),
-    "endless": ("-235,-25,42", 300, 24),
 }
 
 
-def measure(name: str, folder: Path, runs: int) -> tuple[dict[str, Any], dict[str, Any]]:
-    source, recipe, kernels = (folder / f"{name}.{ending}" for ending in ("cave", "vfr", "o"))
-    if name == "benchmark":
-        source.write_text(make_scene.as_recipe(make_scene.build(1, 10)))
-    else:
-        source = REPOSITORY / "examples" / source.name
-    eye, distance, error = VIEWS[name]
-    run([VFRC, "emit", source, "-o", recipe, "--json"], folder)
-    run([VFRC, "emit", recipe, "-o", kernels, "--target", "wasm32", "--json"], folder)
-    view = ["--eye", eye, "--view-distance", distance, "--error", error]
-    bench = [VFRC, "bench", recipe, *view, "--workers", 1, "--runs", runs, "--json"]
-    native = {**run(bench, folder), "narrow_ms": run([*bench, "--lanes", 4], folder)["mesh_cpu_ms"]}
-    tsx, script = (REPOSITORY / "bindings/web" / path for path in ("node_modules/.bin/tsx", "test/bench.ts"))
-    report = run([tsx, script, recipe, kernels, eye, distance, error, runs], folder)
-    web = {engine: report[engine] for engine in ENGINES}
-    for engine, timing in web.items():
-        if timing["hash"] != native["hash"]:
-            raise SystemExit(
-                f"{name} has the hash {timing['hash']} in {engine}, and {native['hash']} natively"
-            )
-    return native, web
+def compile_for_web(bench: Bench, module: Path) -> Path:
+    kernels = bench.folder / f"{module.stem}.o"
+    bench.vfrc("emit", module, "-o", kernels, "--target", "wasm32")
+    return kernels
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--view", action="append", choices=VIEWS, help="all unless set")
-    parser.add_argument("--runs", type=int, default=3, help="of which the fastest counts")
-    options = parser.parse_args()
-    misses = 0
-    with tempfile.TemporaryDirectory() as folder:
-        for name in options.view or VIEWS:
-            native, web = measure(name, Path(folder), options.runs)
-            native_ms = native["mesh_cpu_ms"]
-            print(
-                f"{name}: {native['triangles']} triangles in {native_ms:.0f} ms on {native['lanes']} lanes,"
-                f" and in {native['narrow_ms']:.0f} ms on WebAssembly's 4"
-            )
-            for engine, timing in web.items():
-                first_ms, best_ms = timing["cpu_ms"][0], min(timing["cpu_ms"])
-                is_missed = best_ms > MOST_RATIO * native_ms
-                misses += is_missed
-                print(
-                    f"  {engine:8} {best_ms:6.0f} ms, {best_ms / native_ms:.2f} times native"
-                    f" ({'MISSED' if is_missed else 'met'}: at most {MOST_RATIO});"
-                    f" the first run, with the engine's compiling, {first_ms:.0f} ms",
-                    flush=True,
-                )
-    return 1 if misses else 0
+def measure_view(bench: Bench, module: Path) -> Iterator[Figure]:
+    eye, distance, error = VIEWS[module.stem]
+    view = ("--eye", eye, "--view-distance", distance, "--error", error)
+    native, narrow = bench.mesh(module, *view, "--runs", RUNS), bench.mesh(module, *view, "--lanes", 4)
+    kernels = compile_for_web(bench, module)
+    timings = bench.run(TSX, BINDING / "test/bench.ts", module, kernels, eye, distance, error, RUNS)
+    figure = partial(Figure, case=f"`{module.stem}`")
+    yield figure("Triangles", "million", native["triangles"] / 1e6)
+    yield figure(f"Native, {native['lanes']} lanes", "ms", native["mesh_cpu_ms"])
+    yield figure("Native, held to 4 lanes", "ms", narrow["mesh_cpu_ms"])
+    for engine in ("Chromium", "Node"):
+        found, times = timings[engine]["hash"], timings[engine]["cpu_ms"]
+        require(
+            found == native["hash"], f"{module.stem} has the hash {found} in {engine}, not {native['hash']}"
+        )
+        yield figure(engine, "ms", min(times))
+        yield figure(f"{engine}'s first run", "ms", times[0])
+        yield figure(f"{engine} against native", "×", min(times) / native["mesh_cpu_ms"], at_most=3)
+        yield figure(f"{engine} against 4 lanes", "×", min(times) / narrow["mesh_cpu_ms"])
 
 
-if __name__ == "__main__":
-    sys.exit(main())
+def measure(bench: Bench) -> Iterator[Figure]:
+    prepare("install_packages", "chromium")
+    prepare("build_web")
+    scene = bench.write("scene.cave", make_scene.as_recipe(make_scene.build(bench.seed, 10)))
+    for name in VIEWS:
+        yield from measure_view(bench, bench.compile(scene if name == "scene" else example(name)))
+    page = bench.folder / "page"
+    bench.vfrc("page", bench.folder / "showcase.vfr", "-o", page)
+    yield Figure("The showcase's page", "MB", sum(file.stat().st_size for file in page.rglob("*")) / 1e6)
+    yield Figure("`vfr.wasm`", "MB", (BINDING / "dist/vfr.wasm").stat().st_size / 1e6)

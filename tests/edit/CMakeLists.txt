@@ -7,8 +7,5 @@ endforeach()
 target_link_options(test_edit_saves PRIVATE LINKER:--wrap=pwrite64,--wrap=fsync)
 target_compile_definitions(test_edit_saves PRIVATE SAVES="${CMAKE_CURRENT_SOURCE_DIR}/saves")
 
-add_executable(edit_benchmark EXCLUDE_FROM_ALL benchmark.c)
-target_link_libraries(edit_benchmark PRIVATE vfr_edit_digging vfr_jit)
-
 # tests/e2e/test_edit.py runs it.
 add_subdirectory(${PROJECT_SOURCE_DIR}/examples/multiplayer multiplayer)

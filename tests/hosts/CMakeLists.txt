@@ -11,15 +11,6 @@ add_executable(fingerprint game/fingerprint.c ${CMAKE_CURRENT_BINARY_DIR}/sample
 add_dependencies(fingerprint test_kernels_sample_recipe)
 target_link_libraries(fingerprint PRIVATE vfr)
 
-add_executable(bench_kernels EXCLUDE_FROM_ALL bench_kernels.c)
-target_link_libraries(bench_kernels PRIVATE vfr_test_hosting)
-vfr_add_recipe(bench_kernels ${PROJECT_SOURCE_DIR}/examples/showcase.cave KERNELS)
-target_compile_definitions(bench_kernels PRIVATE SHOWCASE="${CMAKE_CURRENT_BINARY_DIR}/showcase.vfr")
-
-add_library(bench_calls MODULE EXCLUDE_FROM_ALL bench_calls.c ${CMAKE_CURRENT_BINARY_DIR}/sample.o)
-add_dependencies(bench_calls test_kernels_sample_recipe)
-target_link_libraries(bench_calls PRIVATE vfr_shared)
-
 set(here ${CMAKE_CURRENT_SOURCE_DIR})
 add_test(NAME headers COMMAND ${here}/check_headers.sh ${CMAKE_C_COMPILER})
 add_test(NAME objects COMMAND ${here}/check_objects.sh $<TARGET_FILE:vfrc> ${VFR_LLVM_CONFIG})

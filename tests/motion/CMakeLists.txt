@@ -10,6 +10,3 @@ if(VFR_BUILD_PICTURES)
   vfr_add_test(motion_shader SOURCES test_shader.c ${PROJECT_SOURCE_DIR}/compiler/render/offscreen.c
     LIBRARIES vfr_test_posing PkgConfig::PICTURES)
 endif()
-
-add_executable(motion_benchmark EXCLUDE_FROM_ALL benchmark.c)
-target_link_libraries(motion_benchmark PRIVATE vfr_test_posing)

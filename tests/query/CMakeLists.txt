@@ -8,6 +8,3 @@ vfr_add_test(query_sameness SOURCES test_sameness.c LIBRARIES vfr_query_subject 
 
 find_library(VFR_EMBREE embree3 REQUIRED)
 vfr_add_test(query_embree SOURCES test_embree.c LIBRARIES vfr_query_subject ${VFR_EMBREE})
-
-add_executable(query_benchmark benchmark.c)
-target_link_libraries(query_benchmark PRIVATE vfr_query_subject vfr_jit)

@@ -8,17 +8,6 @@
 
 enum { STEPS = 95, LEAST_SAMPLES_OF_TILE = 5, TRIANGLES_FOR_EACH_JUMP = 16 };
 
-static int compare_readings(const void *left, const void *right) {
-    double a = *(const double *)left, b = *(const double *)right;
-    return (a > b) - (a < b);
-}
-
-double percentile(Readings *readings, double percent) {
-    if (!readings->count) return NAN;
-    qsort(readings->items, readings->count, sizeof(double), compare_readings);
-    return readings->items[(size_t)((double)(readings->count - 1) * percent / 100 + 0.5)];
-}
-
 typedef struct {
     double at[3], normal[3], distance, pixel;
 } Spot;

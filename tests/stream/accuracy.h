@@ -6,11 +6,7 @@
 
 #include "tests/runtime/random.h"
 #include "tests/stream/host.h"
-
-typedef LIST(double) Readings;
-
-// Sorts them. NaN if there are none.
-double percentile(Readings *readings, double percent);
+#include "tests/stream/readings.h"
 
 typedef struct {
     double median, percentile_99;

@@ -1,4 +1,4 @@
-// Does the jobs of tests/hosts/bench_calls.c through the binding, in turn with that library and in the same process.
+// Does the jobs of tests/timing/calls.c through the binding, in turn with that library and in the same process.
 // Prints the least CPU time of each as one JSON object.
 //
 //     Benchmark SAMPLE.vfr LIBRARY

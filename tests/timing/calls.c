@@ -1,8 +1,7 @@
 // The C side of bindings/csharp/Benchmark, which loads it. Each job returns a sum that both sides must agree
 // on.
 #include "runtime/include/vfr.h"
-
-#include <time.h>
+#include "tests/timing/clock.h"
 
 extern const VfrKernels vfr_kernels_sample;
 
@@ -17,9 +16,7 @@ static VfrCollider *collider;
 static VfrError error;
 
 double cpu_ms(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-    return (double)time.tv_sec * 1e3 + (double)time.tv_nsec / 1e6;
+    return thread_ms();
 }
 
 bool open_sample(const void *bytes, size_t byte_count) {
