@@ -13,25 +13,6 @@
 
 enum { RECORD_END_BYTES = sizeof ",\"check\":\"\"}\n" - 1 + 16, MOST_FILE_BYTES = 1 << 30 };
 
-cJSON *member(const cJSON *object, const char *name) {
-    return cJSON_GetObjectItemCaseSensitive(object, name);
-}
-
-const char *text_member(const cJSON *object, const char *name) {
-    const char *text = cJSON_GetStringValue(member(object, name));
-    return text ? text : "";
-}
-
-void put_hash(cJSON *object, const char *name, uint64_t hash) {
-    char text[17];
-    snprintf(text, sizeof text, "%016" PRIx64, hash);
-    cJSON_AddStringToObject(object, name, text);
-}
-
-uint64_t hash_member(const cJSON *object, const char *name) {
-    return strtoull(text_member(object, name), NULL, 16);
-}
-
 // Outward, to eighths of a metre, which print exactly.
 void put_bounds(cJSON *object, const VfrBox *box) {
     if (vfr_box_is_empty(box)) return;

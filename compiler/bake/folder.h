@@ -5,11 +5,10 @@
 #ifndef VFR_COMPILER_BAKE_FOLDER_H
 #define VFR_COMPILER_BAKE_FOLDER_H
 
+#include "compiler/export/json.h"
 #include "lang/base/arena.h"
 #include "runtime/base/box.h"
 #include "runtime/base/error.h"
-
-#include <cJSON.h>
 
 #define PLAN_FILE "bake.json"
 #define INDEX_FILE "index.json"
@@ -33,12 +32,7 @@ const char *record_name(Arena *arena, const char *block_name);
 // NULL if the file that an entry names is as the entry says, or has no file.
 const char *folder_find_fault(const char *folder, const cJSON *entry);
 
-// The parts of records. Hashes are text, since JSON's readers keep only 53 bits of a number, and boxes are
-// written in glTF's frame.
-cJSON *member(const cJSON *object, const char *name);
-const char *text_member(const cJSON *object, const char *name); // empty if it is no text
-void put_hash(cJSON *object, const char *name, uint64_t hash);
-uint64_t hash_member(const cJSON *object, const char *name);
+// A record's box, which is written in glTF's frame.
 void put_bounds(cJSON *object, const VfrBox *box); // unless it is empty
 VfrBox bounds_of(const cJSON *object);
 

@@ -1,22 +1,7 @@
 // vfrc edit: applies lines of JSON to a save, and answers each once it is on disk.
 #include "compiler/cli/edit_line.h"
 
-#include <inttypes.h>
-
 enum { MOST_DEBRIS = 4096 };
-
-// cJSON would round a large one.
-static void add_whole(cJSON *object, const char *name, uint64_t number) {
-    char text[24];
-    snprintf(text, sizeof text, "%" PRIu64, number);
-    cJSON_AddRawToObject(object, name, text);
-}
-
-static void add_hash(cJSON *object, const char *name, uint64_t hash) {
-    char text[24];
-    snprintf(text, sizeof text, "%016" PRIx64, hash);
-    cJSON_AddStringToObject(object, name, text);
-}
 
 static void add_volumes(cJSON *answer, const char *name, const VfrCaveInfo *cave, const double *volumes) {
     cJSON *object = cJSON_AddObjectToObject(answer, name);
@@ -44,10 +29,10 @@ static void add_debris(cJSON *answer, const VfrCaveInfo *cave, const VfrEditResu
         if (debris->kind == VFR_DEBRIS_ROCK)
             cJSON_AddNumberToObject(object, "volume", debris->volume);
         else
-            add_hash(object, "id", debris->id);
+            put_hash(object, "id", debris->id);
     }
     if (result->debris_count > result->debris_capacity)
-        add_whole(answer, "more_debris", result->debris_count - result->debris_capacity);
+        put_whole(answer, "more_debris", result->debris_count - result->debris_capacity);
 }
 
 static cJSON *result_as_json(const VfrCaveInfo *cave, const VfrEditResult *result) {
@@ -61,11 +46,11 @@ static cJSON *result_as_json(const VfrCaveInfo *cave, const VfrEditResult *resul
     cJSON *answer = cJSON_CreateObject();
     cJSON_AddStringToObject(answer, "result", outcomes[result->outcome]);
     if (result->reason) cJSON_AddStringToObject(answer, "reason", reasons[result->reason]);
-    if (result->id) add_whole(answer, "id", result->id);
+    if (result->id) put_whole(answer, "id", result->id);
     if (result->other_id)
-        add_whole(answer, result->reason == VFR_CONFLICT ? "conflict" : "target", result->other_id);
-    add_whole(answer, "revision", result->revision);
-    add_hash(answer, "hash", result->hash);
+        put_whole(answer, result->reason == VFR_CONFLICT ? "conflict" : "target", result->other_id);
+    put_whole(answer, "revision", result->revision);
+    put_hash(answer, "hash", result->hash);
     add_volumes(answer, "removed", cave, result->removed);
     add_volumes(answer, "added", cave, result->added);
     add_debris(answer, cave, result);

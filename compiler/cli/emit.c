@@ -18,76 +18,6 @@ static bool add_tile(void *context, const VfrTileMesh *mesh, VfrError *error) {
            (job_pose_mesh(emitter->job, &posed, error) && mesh_file_add(emitter->file, &posed, error));
 }
 
-// Make has no way to write some characters, and a name that it would misread is refused.
-static bool append_path(Text *text, const char *path) {
-    for (const char *next = path; *next; next++) {
-        text_add(text, *next == '$' ? "$" : strchr(" #:", *next) ? "\\" : "");
-        text_add_bytes(text, next, 1);
-    }
-    return !strpbrk(path, "\n\r\t;=|\\");
-}
-
-// Writes the rule without putting it in place. Each import is a target of its own too, so that make goes
-// on when one is removed.
-static bool stage_dependencies(Job *job, OutputFile **file) {
-    const Options *options = &job->options;
-    const Sources *sources = &job->session.sources;
-    Arena *arena = &job->session.arena;
-    if (!options->dependency_file) return true;
-    Text rule = {.arena = arena};
-    bool fits = append_path(&rule, options->output);
-    text_add(&rule, ": ");
-    fits &= append_path(&rule, options->operand);
-    for (int as_target = 0; as_target < 2; as_target++) {
-        for (size_t i = 1; i < sources->count; i++) {
-            if (sources->items[i]->kind != SOURCE_FILE) continue;
-            text_add(&rule, as_target ? "" : " ");
-            fits &= append_path(&rule, sources->items[i]->path);
-            text_add(&rule, as_target ? ":\n" : "");
-        }
-        text_add(&rule, as_target ? "" : "\n");
-    }
-    VfrError error;
-    if (!fits)
-        output_file_fail(options->dependency_file, VFR_ERROR_SYSTEM,
-                         "a path holds a character that make cannot read", &error);
-    *file = fits ? output_file_begin(options->dependency_file, &error) : NULL;
-    if (*file) output_file_write(*file, OUTPUT_HEAD, rule.bytes, rule.length);
-    return (*file && output_file_check(*file, &error)) || job_fail(job, &error);
-}
-
-// Returns the kind of file that both paths lead to, if there is one.
-static PathKind shared_kind(const char *path, const char *other) {
-    PathStatus a = path_status(path), b = path_status(other);
-    return a.kind == b.kind && a.device == b.device && a.number == b.number ? a.kind : PATH_MISSING;
-}
-
-static const char *folder_of(Arena *arena, const char *path) {
-    return arena_format(arena, "%.*s.", (int)(base_name(path) - path), path);
-}
-
-// Neither need exist yet.
-static bool is_same_file(Arena *arena, const char *path, const char *other) {
-    return shared_kind(path, other) == PATH_FILE ||
-           (!strcmp(base_name(path), base_name(other)) &&
-            shared_kind(folder_of(arena, path), folder_of(arena, other)) != PATH_MISSING);
-}
-
-bool job_spares_inputs(Job *job, const char *output) {
-    const Sources *sources = &job->session.sources;
-    Arena *arena = &job->session.arena;
-    bool clashes = is_same_file(arena, output, job->options.operand) ||
-                   (job->options.save && is_same_file(arena, output, job->options.save)) ||
-                   (output != job->options.output && is_same_file(arena, output, job->options.output));
-    for (size_t i = 0; i < sources->count; i++)
-        clashes |=
-            sources->items[i]->kind == SOURCE_FILE && is_same_file(arena, output, sources->items[i]->path);
-    VfrError error;
-    return !clashes ||
-           output_file_fail(output, VFR_ERROR_SYSTEM, "this command also reads or writes it", &error) ||
-           job_fail(job, &error);
-}
-
 static bool emit_module(Job *job) {
     const Options *options = &job->options;
     VfrError error;
@@ -156,11 +86,12 @@ bool run_emit(Job *job) {
     gltf_start_compression();
     OutputFile *rule = NULL;
     VfrError error;
-    bool done = stage_dependencies(job, &rule) && (is_folder_path(options->output)        ? emit_bake(job)
-                                                   : has_ending(options->output, ".o")    ? emit_object(job)
-                                                   : has_ending(options->output, ".glsl") ? emit_shader(job)
-                                                   : is_module_path(options->output)      ? emit_module(job)
-                                                                                          : emit_mesh(job));
+    bool done =
+        job_stage_dependencies(job, &rule) && (is_folder_path(options->output)        ? emit_bake(job)
+                                               : has_ending(options->output, ".o")    ? emit_object(job)
+                                               : has_ending(options->output, ".glsl") ? emit_shader(job)
+                                               : is_module_path(options->output)      ? emit_module(job)
+                                                                                      : emit_mesh(job));
     if (rule && !done) output_file_abandon(rule);
     return done && (!rule || output_file_finish(rule, &error) || job_fail(job, &error));
 }

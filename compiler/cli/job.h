@@ -3,13 +3,13 @@
 #define VFR_COMPILER_CLI_JOB_H
 
 #include "compiler/cli/options.h"
+#include "compiler/export/json.h"
+#include "compiler/export/output_file.h"
 #include "compiler/jit/jit.h"
 #include "compiler/module/module.h"
 #include "runtime/atlas/district.h"
 #include "runtime/bake/bake.h"
 #include "runtime/route/verify.h"
-
-#include <cJSON.h>
 
 // What --eye asks for, cut down to the selection.
 typedef struct {
@@ -66,8 +66,11 @@ void job_release(Job *job);
 bool job_fail(Job *job, const VfrError *error);
 bool job_fail_at(Job *job, DiagnosticCode code, VfrSite site, const char *message);
 
-// emit.c: fails if writing this path would replace a file that the command reads.
+// inputs.c: fails if writing this path would replace a file that the command reads.
 bool job_spares_inputs(Job *job, const char *output);
+
+// depfile.c: writes the rule, if --depfile asks for one, without putting it in place.
+bool job_stage_dependencies(Job *job, OutputFile **file);
 
 // save.c: these need the back end. The second gives the world the edits of --save.
 bool job_open_cave(Job *job, bool writes);
@@ -79,6 +82,8 @@ bool job_refuse_save(Job *job, const VfrError *error);                 // as job
 bool job_set_time(Job *job);
 void job_release_time(Job *job);
 bool job_pose_mesh(Job *job, VfrTileMesh *mesh, VfrError *error);
+
+// motion.c
 void report_motion(Job *job);
 bool emit_shader(Job *job);
 const char *job_motion_shader(Job *job); // NULL if nothing moves or flows

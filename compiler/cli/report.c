@@ -2,7 +2,6 @@
 #include "compiler/cli/job.h"
 
 #include <errno.h>
-#include <inttypes.h>
 #include <stdlib.h>
 
 void add_rounded(cJSON *object, const char *name, double number) {
@@ -17,8 +16,7 @@ void report_geometry(Job *job, const VfrBakeReport *mesh) {
     report_number(job, "triangles", (double)mesh->triangles);
     report_number(job, "vertices", (double)mesh->vertices);
     report_number(job, "tiles", (double)mesh->tiles);
-    cJSON_AddStringToObject(job->result, "hash",
-                            arena_format(&job->session.arena, "%016" PRIx64, mesh->hash));
+    put_hash(job->result, "hash", mesh->hash);
 }
 
 void report_mesh(Job *job, const VfrBakeReport *mesh) {

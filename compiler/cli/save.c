@@ -6,11 +6,10 @@
 
 static void report_save(Job *job, const VfrSaveReport *report) {
     VfrEditState state = {0};
-    Arena *arena = &job->session.arena;
     vfr_edit_state(job->cave, &state, NULL);
     cJSON *object = cJSON_AddObjectToObject(job->result, "save");
     cJSON_AddNumberToObject(object, "revision", (double)state.revision);
-    cJSON_AddStringToObject(object, "hash", arena_format(arena, "%016" PRIx64, state.hash));
+    put_hash(object, "hash", state.hash);
     cJSON_AddBoolToObject(object, "carried_over", report->was_carried_over);
     if (report->dropped_bytes)
         diagnose(&job->session.diagnostics, E_SAVE, (Span){0},

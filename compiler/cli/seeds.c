@@ -81,7 +81,7 @@ static unsigned report_failures(const Trial *trial) {
         const char *message = printable_text(arena, failure->message, strlen(failure->message));
         cJSON *object = cJSON_CreateObject();
         cJSON_AddItemToArray(list, object);
-        cJSON_AddRawToObject(object, "seed", seed);
+        put_whole(object, "seed", job->options.first_seed + i);
         cJSON_AddStringToObject(object, "message", message);
         if (!job->options.json) printf("seed %s: %s\n", seed, message);
         VfrError error;
@@ -98,11 +98,10 @@ static void report_margins(const Trial *trial) {
     for (VfrMeasure i = 0; i < VFR_MEASURE_COUNT; i++) {
         const Least *least = &trial->least[i];
         if (!isfinite(least->reading.margin)) continue;
-        const char *seed = arena_format(&job->session.arena, "%" PRIu64, least->seed);
         cJSON *object = reading_as_json(i, least->reading);
-        cJSON_AddRawToObject(object, "seed", seed);
+        put_whole(object, "seed", least->seed);
         cJSON_AddItemToObject(margins, vfr_measure_name(i), object);
-        if (!job->options.json) print_reading(i, least->reading), printf(", seed %s\n", seed);
+        if (!job->options.json) print_reading(i, least->reading), printf(", seed %" PRIu64 "\n", least->seed);
     }
 }
 

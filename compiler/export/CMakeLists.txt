@@ -8,6 +8,7 @@ add_library(vfr_export STATIC
   gltf_compression.c
   gltf_document.c
   header_name.c
+  json.c
   mesh_file.c
   obj.c
   ply.c
