@@ -13,10 +13,10 @@ from collections.abc import Iterator
 import make_scene
 from editing import long_recipe
 from figures import Figure, tenfold
-from harness import VFRC, Bench, Result
+from harness import NO_TILES, VFRC, Bench, Result
 
 EXPORTS = ("out.glb", "out.glb --compress", "out.obj", "out.ply", "out.stl", "out.vfr")
-POINTS, DIGS, LEGS, LINES, ROUTE_LINES = 20_000, 500, 2000, 2000, 50
+POINTS, DIGS, LEGS, LINES, ROUTE_LINES = 20_000, 500, 2000, 2000, 25
 
 
 def random_point(draw: random.Random, scene: make_scene.Scene) -> list[float]:
@@ -51,7 +51,7 @@ def run_on_lines(bench: Bench, scale: int) -> dict[str, Result]:
     save = ("--save", f"{scale}.save")
     long = bench.write("long.cave", long_recipe(LINES * scale))
     walked = bench.write("walked.cave", long_recipe(ROUTE_LINES * scale))
-    bench.compile(walked)
+    bench.mesh(walked, *NO_TILES)
     legs = bench.write("legs.svx", survey(draw, LEGS * scale))
     return {
         f"`query` of {POINTS:,} points": bench.time(VFRC, "query", module, stdin=points),
@@ -60,7 +60,9 @@ def run_on_lines(bench: Bench, scale: int) -> dict[str, Result]:
         ),
         "Opening that save, for one `query`": bench.time(VFRC, "query", module, *save, stdin="0 0 0\n"),
         f"`fmt` of {LINES:,} lines": bench.time(VFRC, "fmt", long),
-        f"`emit -o out.vfr` of {LINES:,} lines": bench.vfrc("emit", long, "-o", "out.vfr"),
+        f"`emit -o out.vfr` of {ROUTE_LINES} lines, with their routes": bench.vfrc(
+            "emit", walked, "-o", "out.vfr"
+        ),
         f"`check` of {ROUTE_LINES} lines, with their routes": bench.check_routes(walked, bench.seed),
         f"`import` of {LEGS:,} legs, with Survex's time": bench.vfrc("import", legs, "-o", "legs.cave"),
         "`check` of that recipe": bench.vfrc("check", "legs.cave"),

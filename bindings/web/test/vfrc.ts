@@ -23,6 +23,11 @@ export function run(
 
 export const vfrc = (...parameters: string[]): string => run([VFRC, ...parameters]).stdout;
 
+export function processMs(): number {
+  const { user, system } = process.cpuUsage();
+  return (user + system) / 1000;
+}
+
 /** Returns the name. */
 export function write(name: string, content: string | Uint8Array): string {
   writeFileSync(join(SCRATCH, name), content);

@@ -1,9 +1,9 @@
-// bench.ts RECIPE KERNELS X,Y,Z DISTANCE ERROR RUNS: the WebAssembly side of tests/bench/web.py, in both engines.
+// time_views.ts RECIPE KERNELS X,Y,Z DISTANCE ERROR RUNS: streams a view in both engines, for tests/bench/web.py.
 import { copyFileSync, cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import * as vfr from "../dist/node.js";
 import { launchChromium, serveFolder } from "./browser.js";
-import { ROOT, SCRATCH, write } from "./vfrc.js";
+import { processMs, ROOT, SCRATCH, write } from "./vfrc.js";
 
 interface Timing {
   hash: string;
@@ -46,10 +46,7 @@ async function underNode(): Promise<Timing> {
   const recipe = await (await vfr.loadRuntime()).loadRecipe(readFileSync(file), {
     kernels: readFileSync(kernels),
   });
-  return time(
-    () => streamView(recipe, viewer),
-    () => (process.cpuUsage().user + process.cpuUsage().system) / 1000,
-  );
+  return time(() => streamView(recipe, viewer), processMs);
 }
 
 async function inChromium(): Promise<Timing> {
