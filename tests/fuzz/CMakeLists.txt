@@ -7,6 +7,12 @@ target_link_libraries(vfr_fuzz_mine PUBLIC vfr_edit_digging)
 add_library(vfr_fuzz_seeded OBJECT seeded.c)
 add_library(vfr_fuzz_guided OBJECT guided.c)
 
+# An idle loop takes 0.2 s to use up a layout's steps, but a minute under libFuzzer.
+if(VFR_SANITIZE MATCHES fuzzer)
+  set_property(SOURCE ${PROJECT_SOURCE_DIR}/runtime/layout/layout.c DIRECTORY ${PROJECT_SOURCE_DIR}/runtime
+    APPEND PROPERTY COMPILE_DEFINITIONS LAYOUT_STEPS=200000)
+endif()
+
 foreach(name runs IN ZIP_LISTS targets quick_runs)
   add_executable(fuzz_${name} fuzz_${name}.c)
   target_link_libraries(fuzz_${name} PRIVATE vfr_fuzz_mine vfr_lsp vfr_survey)
