@@ -20,6 +20,7 @@ set_source_files_properties(${generated}/grammar.c PROPERTIES COMPILE_OPTIONS
 # What is built in is described there, and nowhere else.
 include(${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
 vfr_embed(specification ${PROJECT_SOURCE_DIR}/SPEC.md)
+vfr_embed(public_names ${PROJECT_SOURCE_DIR}/stdlib/public.txt)
 
 # The exporters use these too.
 file(GLOB system_sources CONFIGURE_DEPENDS base/system/*.c)
@@ -34,6 +35,7 @@ add_library(vfr_lang STATIC
   check/check.c
   check/coerce.c
   check/declarations.c
+  check/defaults.c
   check/expressions.c
   check/functions.c
   check/lists.c
@@ -56,6 +58,7 @@ add_library(vfr_lang STATIC
   syntax/tokens.c
   ${generated}/grammar.c
   ${generated}/lexer.c
+  ${generated}/public_names.c
   ${generated}/specification.c
 )
 target_include_directories(vfr_lang PRIVATE ${generated})

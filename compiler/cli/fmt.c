@@ -24,6 +24,13 @@ static bool refuse_unformatted(Session *session, const Source *source, const cha
     return false;
 }
 
+// Replacing a file would part it from its other links.
+static bool save(const char *path, const char *text, VfrError *error) {
+    if (path_status(path).links <= 1) return output_file_replace(path, text, strlen(text), error);
+    int cause = overwrite_file(path, text, strlen(text));
+    return !cause || output_file_fail(path, VFR_ERROR_SYSTEM, strerror(cause), error);
+}
+
 static bool format_file(Job *job, const char *path) {
     Session *session = &job->session;
     bool is_piped = !strcmp(path, "-");
@@ -35,8 +42,7 @@ static bool format_file(Job *job, const char *path) {
     if (source->had_mark) formatted = arena_format(&session->arena, BYTE_ORDER_MARK "%s", formatted);
     if (is_piped) return fputs(formatted, stdout), true;
     VfrError error;
-    return is_same || output_file_replace(path, formatted, strlen(formatted), &error) ||
-           job_fail(job, &error);
+    return is_same || save(path, formatted, &error) || job_fail(job, &error);
 }
 
 bool run_fmt(Job *job) {

@@ -4,9 +4,37 @@
 
 #include <stddef.h>
 
+enum { FIRST_CAPACITY = 1024 };
+
+// Most of a compile is spent in finding nodes, which these do several times as fast as a Table.
+struct GraphSlot {
+    uint32_t hash;
+    Ref ref;
+};
+
+static void make_room(Graph *graph) {
+    Graph old = *graph;
+    size_t capacity = graph->nodes.capacity = old.nodes.count ? 2 * old.nodes.count : FIRST_CAPACITY;
+    graph->nodes.items = NEW_ARRAY(graph->arena, GraphNode, capacity);
+    graph->visits = NEW_ARRAY(graph->arena, GraphVisit, capacity);
+    graph->slots = NEW_ARRAY(graph->arena, struct GraphSlot, 2 * capacity);
+    if (!old.nodes.count) return;
+    memcpy(graph->nodes.items, old.nodes.items, old.nodes.count * sizeof *old.nodes.items);
+    memcpy(graph->visits, old.visits, old.nodes.count * sizeof *old.visits);
+    for (size_t i = 0; i < 2 * old.nodes.capacity; i++) {
+        if (!old.slots[i].ref) continue;
+        size_t at = old.slots[i].hash;
+        while (graph->slots[at &= 2 * capacity - 1].ref) at++;
+        graph->slots[at] = old.slots[i];
+    }
+    arena_release(graph->arena, old.visits, old.nodes.count * sizeof *old.visits);
+    arena_release(graph->arena, old.slots, 2 * old.nodes.count * sizeof *old.slots);
+}
+
 void graph_start(Graph *graph, Arena *arena) {
     *graph = (Graph){.arena = arena};
-    APPEND(arena, graph->nodes, ((GraphNode){.type = VFR_NONE}));
+    make_room(graph);
+    graph->nodes.items[graph->nodes.count++] = (GraphNode){.type = VFR_NONE};
 }
 
 static VfrScalar bits_of(const GraphNode *constant) {
@@ -41,17 +69,32 @@ static bool never_negative(const Graph *graph, Ref ref, const GraphNode *node) {
     }
 }
 
+// The slot that holds an equal node, or else an empty one that is ready for it.
+static struct GraphSlot *slot_for(Graph *graph, const GraphNode *node) {
+    uint64_t mixed = node->op << 8 | node->type;
+    for (int k = 0; k < 4; k++) mixed = (mixed ^ mixed >> 29 ^ node->operands[k]) * 0x9e3779b97f4a7c15;
+    uint32_t hash = (uint32_t)(mixed >> 32);
+    for (size_t at = hash;; at++) {
+        struct GraphSlot *slot = &graph->slots[at & (2 * graph->nodes.capacity - 1)];
+        if (!slot->ref) slot->hash = hash;
+        if (!slot->ref || (slot->hash == hash &&
+                           !memcmp(&graph->nodes.items[slot->ref], node, offsetof(GraphNode, operand_count))))
+            return slot;
+    }
+}
+
 static Ref intern(Graph *graph, GraphNode node) {
-    TableEntry *entry = table_enter(&graph->table, graph->arena, &node, offsetof(GraphNode, operand_count));
-    if (entry->number) return (Ref)entry->number;
+    if (graph->nodes.count == graph->nodes.capacity) make_room(graph);
+    struct GraphSlot *slot = slot_for(graph, &node);
+    if (slot->ref) return slot->ref;
     for (int k = 0; k < node.operand_count; k++) {
         const GraphNode *operand = &graph->nodes.items[node.operands[k]];
         if (operand->rate > node.rate) node.rate = operand->rate;
         if (operand->height >= node.height) node.height = operand->height + 1;
         node.variables |= operand->variables;
     }
-    Ref ref = (Ref)(entry->number = graph->nodes.count);
-    APPEND(graph->arena, graph->nodes, node);
+    Ref ref = slot->ref = (Ref)graph->nodes.count++;
+    graph->nodes.items[ref] = node;
     graph->nodes.items[ref].is_never_negative = never_negative(graph, ref, &node);
     return ref;
 }

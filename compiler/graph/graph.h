@@ -57,10 +57,18 @@ typedef struct {
     uint32_t height;
 } GraphNode;
 
+// What a pass has made of a node. It counts only while `pass` is the graph's.
+typedef struct {
+    uint32_t pass;
+    Ref result;
+} GraphVisit;
+
 typedef struct {
     Arena *arena;
     LIST(GraphNode) nodes;
-    Table table;
+    struct GraphSlot *slots; // a hash table of the nodes, with twice as many slots as `nodes` has room for
+    GraphVisit *visits;      // one for each node
+    uint32_t pass;
     LIST(Ref) extras; // for a kernel's prologue to give after the uniforms
 } Graph;
 
@@ -98,10 +106,10 @@ typedef LIST(Ref) RefList;
 
 // What the roots depend on, operands first, in an order that follows from the structure alone. It
 // does not go into the operands of a node whose rate is below `slowest`.
-RefList graph_order(const Graph *graph, const Ref *roots, size_t count, Rate slowest);
+RefList graph_order(Graph *graph, const Ref *roots, size_t count, Rate slowest);
 
 // Makes the roots again from the leaves up. `rewrite` may replace a node, given with its new operands,
-// and returns 0 to keep it.
+// and returns 0 to keep it. It must start no pass of its own.
 typedef Ref GraphRewrite(Graph *graph, Ref old, const GraphNode *node, const void *context);
 void graph_rebuild(Graph *graph, Ref *roots, size_t count, GraphRewrite *rewrite, const void *context);
 void graph_substitute(Graph *graph, Ref *roots, size_t count, const Ref *from, const Ref *to, size_t pairs);

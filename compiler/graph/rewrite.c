@@ -6,12 +6,10 @@ typedef struct {
     Graph *graph;
     GraphRewrite *rewrite;
     const void *context;
-    Table done;
 } Rebuild;
 
 static Ref rebuild(Rebuild *pass, Ref old) {
-    TableEntry *entry = table_enter(&pass->done, pass->graph->arena, &old, sizeof old);
-    if (entry->number) return (Ref)entry->number;
+    if (pass->graph->visits[old].pass == pass->graph->pass) return pass->graph->visits[old].result;
     GraphNode node = graph_node(pass->graph, old);
     bool changed = false;
     for (int k = 0; k < node.operand_count; k++) {
@@ -21,11 +19,13 @@ static Ref rebuild(Rebuild *pass, Ref old) {
     }
     Ref made = pass->rewrite(pass->graph, old, &node, pass->context);
     if (!made) made = changed ? graph_make(pass->graph, node.op, node.type, node.operands) : old;
-    return (Ref)(entry->number = made);
+    pass->graph->visits[old] = (GraphVisit){pass->graph->pass, made};
+    return made;
 }
 
 void graph_rebuild(Graph *graph, Ref *roots, size_t count, GraphRewrite *rewrite, const void *context) {
-    Rebuild pass = {graph, rewrite, .context = context};
+    Rebuild pass = {graph, rewrite, context};
+    graph->pass++;
     for (size_t i = 0; i < count; i++) roots[i] = rebuild(&pass, roots[i]);
 }
 
@@ -46,18 +46,18 @@ void graph_substitute(Graph *graph, Ref *roots, size_t count, const Ref *from, c
     graph_rebuild(graph, roots, count, replace, &(Pairs){from, to, pairs});
 }
 
-static void visit(const Graph *graph, Ref ref, Rate slowest, Table *seen, RefList *order) {
-    TableEntry *entry = table_enter(seen, graph->arena, &ref, sizeof ref);
-    if (entry->number++) return;
-    GraphNode node = graph_node(graph, ref);
-    for (int k = 0; k < node.operand_count && node.rate >= slowest; k++)
-        visit(graph, node.operands[k], slowest, seen, order);
+static void visit(Graph *graph, Ref ref, Rate slowest, RefList *order) {
+    if (graph->visits[ref].pass == graph->pass) return;
+    graph->visits[ref].pass = graph->pass;
+    const GraphNode *node = &graph->nodes.items[ref];
+    for (int k = 0; k < node->operand_count && node->rate >= slowest; k++)
+        visit(graph, node->operands[k], slowest, order);
     APPEND(graph->arena, *order, ref);
 }
 
-RefList graph_order(const Graph *graph, const Ref *roots, size_t count, Rate slowest) {
+RefList graph_order(Graph *graph, const Ref *roots, size_t count, Rate slowest) {
     RefList order = {0};
-    Table seen = {0};
-    for (size_t i = 0; i < count; i++) visit(graph, roots[i], slowest, &seen, &order);
+    graph->pass++;
+    for (size_t i = 0; i < count; i++) visit(graph, roots[i], slowest, &order);
     return order;
 }

@@ -1,7 +1,7 @@
 #include "compiler/graph/schedule.h"
 
 typedef struct {
-    const Graph *graph;
+    Graph *graph;
     uint32_t *place;   // of each node in the program being made
     uint32_t *uniform; // 1 + each node's place among the prologue's outputs
     RefList hoisted;
@@ -36,7 +36,7 @@ static VfrInstruction instruction_for(Scheduler *scheduler, Ref ref) {
 }
 
 static VfrProgram schedule(Scheduler *scheduler, const Ref *roots, size_t count) {
-    const Graph *graph = scheduler->graph;
+    Graph *graph = scheduler->graph;
     RefList order = graph_order(graph, roots, count, scheduler->indices ? RATE_CALL : RATE_CONSTANT);
     VfrInstruction *code = NEW_ARRAY(graph->arena, VfrInstruction, order.count);
     uint32_t *outputs = NEW_ARRAY(graph->arena, uint32_t, count);
@@ -54,18 +54,17 @@ static VfrProgram schedule(Scheduler *scheduler, const Ref *roots, size_t count)
     return program;
 }
 
-static Scheduler start_scheduler(const Graph *graph) {
+static Scheduler start_scheduler(Graph *graph) {
     return (Scheduler){graph, NEW_ARRAY(graph->arena, uint32_t, graph->nodes.count),
                        .uniform = NEW_ARRAY(graph->arena, uint32_t, graph->nodes.count)};
 }
 
-VfrProgram schedule_scalar(const Graph *graph, const Ref *roots, size_t count) {
+VfrProgram schedule_scalar(Graph *graph, const Ref *roots, size_t count) {
     Scheduler scheduler = start_scheduler(graph);
     return schedule(&scheduler, roots, count);
 }
 
-bool schedule_kernel(const Graph *graph, const Ref roots[VFR_EVALUATOR_COUNT][VFR_MAX_OUTPUTS],
-                     VfrKernel *kernel) {
+bool schedule_kernel(Graph *graph, const Ref roots[VFR_EVALUATOR_COUNT][VFR_MAX_OUTPUTS], VfrKernel *kernel) {
     Scheduler scheduler = start_scheduler(graph);
     for (int e = 0; e < VFR_EVALUATOR_COUNT; e++) {
         scheduler.indices = kernel->kind == VFR_KERNEL_OF_SHAPE ? variable_indices[e] : motion_indices;

@@ -15,9 +15,9 @@ typedef struct {
 } Line;
 
 typedef struct {
-    uint32_t number;    // 1 + the machine's register
-    size_t first, last; // 1 + places in the line
-    bool is_global;     // the main function's, and read by others
+    uint32_t number;      // 1 + the machine's register
+    uint32_t first, last; // 1 + places in the line
+    bool is_global;       // the main function's, and read by others
 } Lifetime;
 
 typedef struct {
@@ -133,11 +133,11 @@ static bool is_own(const Assembler *assembler, Reg reg) {
 static void touch(Assembler *assembler, Reg reg, size_t place) {
     Lifetime *lifetime = &assembler->lifetimes[reg];
     if (!is_own(assembler, reg)) return;
-    if (!lifetime->first) lifetime->first = place + 1;
+    if (!lifetime->first) lifetime->first = (uint32_t)place + 1;
     for (const Loop *loop = assembler->lines.items[place].loop; loop && loop->start >= lifetime->first;
          loop = loop->outer)
         place = loop->end;
-    lifetime->last = VFR_MAX(lifetime->last, place + 1);
+    lifetime->last = VFR_MAX(lifetime->last, (uint32_t)place + 1);
 }
 
 static void free_ended(Assembler *assembler, const Reg *regs, size_t count, size_t place) {
@@ -198,9 +198,10 @@ static void put_step(Assembler *assembler, const Step *step) {
 }
 
 static void put_lines(Assembler *assembler) {
-    size_t count = assembler->lines.count, *starts = NEW_ARRAY(assembler->steps->arena, size_t, count + 1);
+    size_t count = assembler->lines.count;
+    uint32_t *starts = NEW_ARRAY(assembler->steps->arena, uint32_t, count + 1);
     for (size_t i = 0; i < count; i++) {
-        starts[i] = assembler->code.count;
+        starts[i] = (uint32_t)assembler->code.count;
         put_step(assembler, assembler->lines.items[i].step);
     }
     for (size_t i = 0; i < count; i++) {

@@ -9,10 +9,9 @@
 
 typedef struct Value {
     const Type *type;
-    Reg regs[3];          // as many as the type's width
     struct Value **items; // or NULL if they are not in sight
-    uint32_t item_count;
-    bool is_kept;
+    Reg regs[3];          // as many as the type's width
+    uint32_t item_count : 31, is_kept : 1;
 } Value;
 
 typedef struct Frame {
@@ -25,9 +24,9 @@ typedef struct Frame {
 // A function that is called, and not inlined.
 typedef struct {
     const Function *function;
-    const Type *const *types; // of its parameters
-    bool is_wanted;           // its value is read
-    Span use;                 // the user's expression that first needed it
+    const Expr *call; // the first, whose arguments have the types of all
+    bool is_wanted;   // its value is read
+    Span use;         // the user's expression that first needed it
 } Callee;
 
 typedef struct {
@@ -46,6 +45,7 @@ typedef struct {
     LIST(VfrProgram) programs;
     LIST(VfrReach) reaches;
     LIST(VfrKernel) kernels;
+    size_t shape_operations; // that those took to make
     VfrDeclaredParameter *parameters;
     Table text_indices, callee_indices, sizes, offsets, shapes, intrinsics;
 } Builder;

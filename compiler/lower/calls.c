@@ -80,13 +80,13 @@ static Value *lower_body(Builder *builder, const Function *function, const Expr 
     return value;
 }
 
-static uint32_t callee_index(Builder *builder, const Function *function, const Type *const *types,
-                             bool is_wanted) {
+// `call` is NULL for the main function.
+static uint32_t callee_index(Builder *builder, const Function *function, const Expr *call, bool is_wanted) {
     const char *key = (const char *)function + is_wanted;
     size_t *index =
         &table_enter(&builder->callee_indices, builder->arena, (const void *)&key, sizeof key)->number;
     if (!*index) {
-        APPEND(builder->arena, builder->callees, ((Callee){function, types, is_wanted, builder->use}));
+        APPEND(builder->arena, builder->callees, ((Callee){function, call, is_wanted, builder->use}));
         *index = builder->callees.count;
     }
     return (uint32_t)*index - 1;
@@ -99,13 +99,10 @@ Value *lower_call(Builder *builder, const Expr *expr, bool is_wanted) {
     if (!defers && should_inline(builder, expr->function))
         return lower_body(builder, expr->function, expr, arguments, is_wanted);
     is_wanted &= !defers;
-    // The callee serves every call with these types, and must not take them from values that were recast.
-    const Type **types = NEW_ARRAY(builder->arena, const Type *, expr->count);
-    for (uint32_t i = defers; i < expr->count; i++) types[i - defers] = expr->children[i]->type;
     Step step = {
         defers ? VFR_LAYOUT_DEFER : VFR_LAYOUT_CALL, .has_effect = true,
         .allocates = is_wanted && is_reference(expr->type),
-        .immediates = {callee_index(builder, expr->function, types, is_wanted), add_blames(builder, expr)}};
+        .immediates = {callee_index(builder, expr->function, expr, is_wanted), add_blames(builder, expr)}};
     for (uint32_t k = 0; is_wanted && k < width_of(expr->type); k++) step.results[k] = steps_variable(steps);
     size_t count;
     const Reg *operands = spread_values(builder, arguments, expr->count, &count);
@@ -121,9 +118,10 @@ static Routine lower_routine(Builder *builder, Callee callee) {
         routine.body->heap_top = steps_variable(steps);
     Value **arguments = NEW_ARRAY(builder->arena, Value *, function->parameter_count);
     for (uint32_t i = 0; i < function->parameter_count; i++) {
+        const Type *type = callee.call->children[i + (callee.call->kind == EXPR_DEFER)]->type;
         Reg regs[3];
-        for (uint32_t k = 0; k < width_of(callee.types[i]); k++) regs[k] = steps_variable(steps);
-        arguments[i] = make_value(builder, callee.types[i], regs);
+        for (uint32_t k = 0; k < width_of(type); k++) regs[k] = steps_variable(steps);
+        arguments[i] = make_value(builder, type, regs);
     }
     size_t count;
     routine.arguments = spread_values(builder, arguments, function->parameter_count, &count);

@@ -181,11 +181,13 @@ Value *lower_expression(Builder *builder, const Expr *expr, bool is_wanted) {
     if (by_user) builder->use = expr->span;
     if (by_user && calls) builder->user_call = expr->span;
     Value *value = NULL;
-    if (++builder->depth <= MAX_DEPTH)
-        value = lower_by_kind(builder, expr, is_wanted);
-    else if (!builder->session->diagnostics.count)
+    if (++builder->depth > MAX_DEPTH && !builder->session->diagnostics.count)
         diagnose(&builder->session->diagnostics, E_LIMIT, builder->use, "expressions nest more than %d deep",
                  MAX_DEPTH);
+    // Assembling and writing the steps takes up to half as much memory again.
+    if (builder->depth <= MAX_DEPTH &&
+        session_goes_on(builder->session, builder->arena->size / 2 * 3, builder->use))
+        value = lower_by_kind(builder, expr, is_wanted);
     builder->depth--;
     builder->use = use;
     builder->user_call = user_call;

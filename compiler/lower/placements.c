@@ -7,7 +7,7 @@
 #include "compiler/lower/numbers.h"
 #include "compiler/lower/shape.h"
 
-enum { MAX_KERNELS = 1000 };
+enum { MAX_SHAPE_OPERATIONS = 8000000 };
 
 typedef struct {
     uint32_t kernel;
@@ -20,14 +20,17 @@ static const Placer *placer_for(Builder *builder, const Type *shapes, VfrRole ro
     const char *key = (const char *)shapes + role;
     TableEntry *entry = table_enter(&builder->shapes, builder->arena, (const void *)&key, sizeof key);
     if (entry->pointer) return entry->pointer;
-    if (builder->kernels.count == MAX_KERNELS && !session->diagnostics.count)
-        diagnose(&session->diagnostics, E_LIMIT, builder->use, "a recipe may have %d kinds of shape",
-                 MAX_KERNELS)
+    bool are_too_many = builder->kernels.count == VFR_MAX_KERNELS;
+    if ((are_too_many || builder->shape_operations > MAX_SHAPE_OPERATIONS) && !session->diagnostics.count)
+        diagnose(&session->diagnostics, E_LIMIT, builder->use, "a recipe may have %d %s",
+                 are_too_many ? VFR_MAX_KERNELS : MAX_SHAPE_OPERATIONS,
+                 are_too_many ? "kinds of shape" : "operations in all its kinds of shape")
             ->hint = "let shapes differ in their arguments, which costs nothing";
     LoweredShape lowered;
     if (session->diagnostics.count ||
         !lower_shape(session, shapes, vfr_kernel_kind_for(role), builder->use, &lowered))
         return NULL;
+    builder->shape_operations += lowered.operations;
     Placer placer = {(uint32_t)builder->kernels.count, lowered.arguments};
     APPEND(&session->arena, builder->kernels, lowered.kernel);
     APPEND(&session->arena, builder->reaches, lowered.reach);

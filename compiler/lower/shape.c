@@ -8,7 +8,7 @@
 #include "compiler/lower/motion.h"
 #include "compiler/lower/numbers.h"
 
-enum { MAX_STEPS = 1000000, MAX_NODES = 30000, MAX_DEPTH = 2000 };
+enum { MAX_STEPS = 1000000, MAX_NODES = 30000, MAX_NOISES = 200, MAX_DEPTH = 2000 };
 
 typedef struct Value {
     int size; // of `refs`; 0 for a list, a record or a text
@@ -338,11 +338,20 @@ static void keep_program(Arena *arena, VfrProgram *program) {
     program->outputs = arena_copy(arena, program->outputs, program->output_count * sizeof *program->outputs);
 }
 
+// Each becomes hundreds of operations, so more would never fit, but would take long to find so.
+static bool has_too_much_noise(Graph *g, const Ref (*fields)[3], size_t count) {
+    RefList order = graph_order(g, (const Ref *)fields, 3 * count, RATE_CONSTANT);
+    size_t noises = 0;
+    for (size_t i = 0; i < order.count; i++) noises += graph_node(g, order.items[i]).op == OP_NOISE;
+    return noises > MAX_NOISES;
+}
+
 // Only a shape has an extent to guess at.
 static bool derive(Lowering *lowering, const Ref (*fields)[3], size_t count, VfrKernel *kernel) {
     Graph *g = &lowering->graph;
     Ref corners[VFR_REACH_SIZE];
     bool is_shape = kernel->kind == VFR_KERNEL_OF_SHAPE;
+    if (has_too_much_noise(g, fields, count)) return false;
     if (kernel->kind == VFR_KERNEL_OF_SHEARS && has_corner_in_time(g, fields, count))
         return fail(
             lowering, E_MOTION,
@@ -376,6 +385,10 @@ bool lower_shape(Session *session, const Type *shapes, VfrKernelKind kind, Span 
                sizeof lowered->reach);
     }
     lowered->arguments = lowering.arguments.items;
+    size_t kept = kernel->prologue.length;
+    for (int e = 0; e < VFR_EVALUATOR_COUNT; e++) kept += kernel->evaluators[e].length;
+    lowered->operations =
+        VFR_MAX(kept, lowering.graph.nodes.count + (size_t)(MAX_STEPS - lowering.steps_left));
     arena_free(&scratch);
     return !lowering.failed;
 }

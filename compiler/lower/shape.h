@@ -17,6 +17,7 @@ typedef struct {
     VfrKernel kernel;
     VfrReach reach;
     const ValuePath *const *arguments;
+    size_t operations; // that it took to make, with those that were dropped
 } LoweredShape;
 
 // `shapes` is a list of one shape, of a thin shape and its skin, or of a motion's maps. `use` is where a

@@ -40,8 +40,9 @@ Reg steps_variable(Steps *steps) {
 static Step *add_to(Steps *steps, Region *region, Step step, const Reg *operands, size_t count) {
     step.span = steps->span;
     step.operand_count = (uint32_t)count;
-    step.operands = count ? arena_copy(steps->arena, operands, count * sizeof *operands) : NULL;
-    Step *added = arena_copy(steps->arena, &step, sizeof step);
+    Step *added = arena_allocate(steps->arena, sizeof step + count * sizeof *operands);
+    step.operands = count ? memcpy(added + 1, operands, count * sizeof *operands) : NULL;
+    *added = step;
     APPEND(steps->arena, region->steps, added);
     steps->count++;
     for (; step.has_effect && region && !region->has_effect; region = region->outer)

@@ -11,6 +11,11 @@ static void load(Analysis *analysis, const Document *recipe, const Table *drafts
     analysis->session.drafts = drafts;
     RecipeInput input = {recipe->draft.file, standard_library, .library_count = standard_library_count};
     analysis->syntax = load_recipe(&analysis->session, &input);
+    for (size_t i = 0; i < analysis->syntax.statements.count; i++) {
+        const Node *statement = analysis->syntax.statements.items[i];
+        if (statement->kind == NODE_DEFINITION)
+            APPEND(&analysis->session.arena, analysis->definitions, statement);
+    }
 }
 
 void analysis_check(Analysis *analysis, const Document *recipe, const Table *drafts) {
@@ -47,7 +52,7 @@ bool refers_to(const Analysis *analysis, const Mention *mention, Origin origin) 
 
 const Node *definition_around(const Analysis *analysis, const Node *node) {
     bool is_in_library = source_of(&analysis->session.sources, node->span)->kind == SOURCE_LIBRARY;
-    const NodeList *statements = is_in_library ? &analysis->syntax.library : &analysis->syntax.statements;
+    const NodeList *statements = is_in_library ? &analysis->syntax.library : &analysis->definitions;
     for (size_t i = 0; i < statements->count; i++) {
         const Node *statement = statements->items[i];
         if (statement->kind == NODE_DEFINITION && statement->span.start < node->span.start &&

@@ -10,6 +10,7 @@
 typedef struct {
     Session session;
     Syntax syntax;
+    NodeList definitions;   // among its statements
     const Program *program; // NULL after a diagnostic
     Mentions mentions;
 } Analysis;

@@ -18,7 +18,7 @@ typedef enum {
     ITEM_TYPE = 25,
 } ItemKind;
 
-enum { AS_SNIPPET = 2 };
+enum { AS_SNIPPET = 2, MOST_NODES = 3000 };
 
 // Items are ranked in the order that they are added.
 typedef struct {
@@ -27,6 +27,7 @@ typedef struct {
     Analysis analysis; // of the mended text
     cJSON *items;
     int count;
+    bool is_incomplete; // so the editor asks again as the word grows
 } Completer;
 
 static cJSON *add_item(Completer *completer, ItemKind kind, const char *label, const char *text,
@@ -58,6 +59,16 @@ static cJSON *add_node(Completer *completer, ItemKind kind, const Node *node, co
         cJSON_AddStringToObject(item, "detail", signature);
     if (node->kind == NODE_DECLARATION) cJSON_AddStringToObject(item, "detail", node->first->name);
     return item;
+}
+
+// Among very many names, only those that start with what has been typed are offered, and not all of those.
+static bool is_offered(Completer *completer, const Node *node, size_t among) {
+    if (among <= MOST_NODES) return true;
+    const Request *request = completer->request;
+    const char *typed = request->source->text + completer->word.start;
+    completer->is_incomplete = true;
+    return completer->count < MOST_NODES &&
+           !strncmp(node->name, typed, (size_t)(source_at(request->source, request->place) - typed));
 }
 
 // With a place for each field that must be given.
@@ -94,7 +105,9 @@ static void add_visible(Completer *completer, const Mention *mention, Role role)
     NodeList nodes = visible_from(&completer->analysis.mentions, mention);
     for (size_t i = 0; i < nodes.count; i++) {
         const Node *node = nodes.items[i];
-        if (!fits(node, role)) continue;
+        if (!fits(node, role) || is_helper(&completer->analysis.session, node) ||
+            !is_offered(completer, node, nodes.count))
+            continue;
         if (role == ROLE_STATEMENT && completer->request->server->has_snippets)
             add_declaration(completer, node);
         else
@@ -124,8 +137,9 @@ static void add_members(Completer *completer, const Type *base) {
     if (base->size > 1) ADD_WORDS(completer, ITEM_FIELD, "x", "y");
     if (base->size > 2) ADD_WORDS(completer, ITEM_FIELD, "z", "xy");
     for (size_t i = 0; base->kind == TYPE_RECORD && i < base->function->members.count; i++) {
-        const Node *member = member_of(base->function->definition, base->function->members.items[i].name);
-        if (member) add_node(completer, ITEM_FIELD, member, member->name);
+        const Node *member = base->function->members.items[i].node;
+        if (is_offered(completer, member, base->function->members.count))
+            add_node(completer, ITEM_FIELD, member, member->name);
     }
 }
 
@@ -231,5 +245,9 @@ cJSON *completion(Request *request) {
     else if (completer.word.is_possible)
         complete_word(&completer);
     analysis_end(&completer.analysis);
-    return completer.items;
+    if (!completer.is_incomplete) return completer.items;
+    cJSON *list = cJSON_CreateObject();
+    cJSON_AddTrueToObject(list, "isIncomplete");
+    cJSON_AddItemToObject(list, "items", completer.items);
+    return list;
 }

@@ -74,10 +74,6 @@ static uint32_t columns_before(const Session *session, const Source *source, siz
     return !line && source->had_mark && open_uri(session, source);
 }
 
-static uint32_t units_of(char byte) {
-    return ((byte & 0xc0) != 0x80) + ((byte & 0xf8) == 0xf0);
-}
-
 static bool is_count(const cJSON *number) {
     return cJSON_IsNumber(number) && number->valuedouble >= 0;
 }
@@ -88,21 +84,22 @@ bool is_position(const cJSON *position) {
 
 uint32_t place_of_position(const Session *session, const Source *source, const cJSON *position) {
     size_t line = (size_t)json_at(position, "line")->valueint;
-    if (line >= source->line_starts.count) return source->base + source->length;
-    uint32_t offset = source->line_starts.items[line],
-             wanted = (uint32_t)json_at(position, "character")->valueint;
+    if (line >= source->line_count) return source->base + source->length;
+    uint32_t offset = source->line_starts[line], wanted = (uint32_t)json_at(position, "character")->valueint;
     for (uint32_t column = columns_before(session, source, line); !strchr("\r\n", source->text[offset]);
          offset++)
-        if (units_of(source->text[offset]) && (column += units_of(source->text[offset])) > wanted) break;
+        if (utf16_units_of(source->text[offset]) && (column += utf16_units_of(source->text[offset])) > wanted)
+            break;
     return source->base + offset;
 }
 
 static void add_position(const Session *session, cJSON *range, const char *key, uint32_t place) {
     Location location = source_locate(&session->sources, (Span){place, place});
     const Source *source = location.source;
-    uint32_t line = location.line - 1, column = columns_before(session, source, line);
-    for (uint32_t i = source->line_starts.items[line]; i < place - source->base; i++)
-        column += units_of(source->text[i]);
+    uint32_t line = location.line - 1;
+    uint32_t column = columns_before(session, source, line) +
+                      source_length_before(source, place - source->base).utf16_units -
+                      source_length_before(source, source->line_starts[line]).utf16_units;
     cJSON *position = cJSON_AddObjectToObject(range, key);
     cJSON_AddNumberToObject(position, "line", line);
     cJSON_AddNumberToObject(position, "character", column);

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_MESSAGE_BYTES = 4 * MAX_SOURCE_BYTES, NO_LENGTH = -1 };
+enum { MAX_MESSAGE_BYTES = 4 * MAX_EDITED_BYTES, NO_LENGTH = -1 };
 
 // The name is looked for anywhere in a line, so that the message after one with a wrong length is found.
 static bool read_header(FILE *in, long *length) {
@@ -33,7 +33,7 @@ static bool read_header(FILE *in, long *length) {
 bool rpc_read(FILE *in, cJSON **message, const char **fault) {
     long length;
     *message = NULL;
-    *fault = "the header needs a Content-Length of at most 256 MB";
+    *fault = "the header needs a Content-Length of at most 64 MB";
     if (!read_header(in, &length)) return false;
     if (length == NO_LENGTH) return true;
     Arena arena = {0};

@@ -133,6 +133,9 @@ static cJSON *answer_with(Request *request, Method *method, Needs needs) {
     // A file that led from the recipe to this one may have changed on disk since it was last read.
     if (!request->source) index_recipe(request, request->document);
     if (!request->source) return refuse(request, RPC_REQUEST_FAILED, "`%s` has moved; open it again", uri);
+    const Diagnostics *diagnostics = &request->analysis.session.diagnostics;
+    if (diagnostics->has_stopped && diagnostics->count)
+        return refuse(request, RPC_REQUEST_FAILED, "%s", diagnostics->items[diagnostics->count - 1].message);
     request->place = place_of_position(&request->analysis.session, request->source, position);
     request->mention = mention_at(&request->analysis.mentions, request->place);
     return method(request);

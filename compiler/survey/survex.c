@@ -16,7 +16,7 @@
 
 extern char **environ; // NOLINT(readability-redundant-declaration): only glibc declares it
 
-enum { MAX_LISTING_BYTES = 1 << 30 };
+enum { MAX_LISTING_BYTES = 128 << 20 }; // about a million legs
 
 typedef struct {
     Arena *arena;
@@ -73,7 +73,11 @@ static char *list_in(Workshop *workshop, const char *path) {
     bool is_listed = run_tool(workshop, dump3d, workshop->listing);
     size_t length;
     char *listing = read_file(workshop->arena, workshop->listing, MAX_LISTING_BYTES, &length);
-    if (is_listed && !listing)
+    if (is_listed && !listing && errno == EFBIG)
+        vfr_error_set(workshop->error, VFR_ERROR_FORMAT,
+                      "Survex lists more than %d MB of it; import a part of the survey",
+                      MAX_LISTING_BYTES >> 20);
+    else if (is_listed && !listing)
         vfr_error_set(workshop->error, VFR_ERROR_SYSTEM, "cannot read what `dump3d` wrote: %s",
                       strerror(errno));
     // It complains on its standard output, after whatever it could list.

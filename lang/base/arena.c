@@ -11,28 +11,51 @@ struct ArenaBlock {
     double words[];
 };
 
-// Each block is handed out from its end downward.
+static double *add_block(Arena *arena, struct ArenaBlock **list, size_t bytes) {
+    struct ArenaBlock *block = calloc(1, sizeof *block + bytes);
+    if (!block) {
+        fputs("error: out of memory\n", stderr);
+        exit(1);
+    }
+    block->older = *list;
+    *list = block;
+    arena->size += bytes;
+    if (bytes > arena->largest) arena->largest = bytes;
+    return block->words;
+}
+
+// What is large gets a block of its own. The others are handed out from their ends downward.
 void *arena_allocate(Arena *arena, size_t size) {
     size_t words = size / sizeof(double) + (size % sizeof(double) || !size);
+    if (size > BLOCK_BYTES) return add_block(arena, &arena->large, size);
     if (words > arena->left) {
-        arena->left = words > BLOCK_BYTES / sizeof(double) ? words : BLOCK_BYTES / sizeof(double);
-        struct ArenaBlock *block = calloc(1, sizeof *block + arena->left * sizeof *block->words);
-        if (!block) {
-            fputs("error: out of memory\n", stderr);
-            exit(1);
-        }
-        block->older = arena->newest;
-        arena->newest = block;
+        add_block(arena, &arena->newest, BLOCK_BYTES);
+        arena->left = BLOCK_BYTES / sizeof(double);
     }
     arena->left -= words;
     return arena->newest->words + arena->left;
 }
 
-void arena_free(Arena *arena) {
-    for (struct ArenaBlock *block = arena->newest, *older; block; block = older) {
+void arena_release(Arena *arena, void *memory, size_t size) {
+    if (size <= BLOCK_BYTES) return;
+    struct ArenaBlock **link = &arena->large;
+    while ((*link)->words != memory) link = &(*link)->older;
+    struct ArenaBlock *block = *link;
+    *link = block->older;
+    arena->size -= size;
+    free(block);
+}
+
+static void free_blocks(struct ArenaBlock *block) {
+    for (struct ArenaBlock *older; block; block = older) {
         older = block->older;
         free(block);
     }
+}
+
+void arena_free(Arena *arena) {
+    free_blocks(arena->newest);
+    free_blocks(arena->large);
     *arena = (Arena){0};
 }
 

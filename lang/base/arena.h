@@ -6,13 +6,20 @@
 #include <stddef.h>
 
 typedef struct {
-    struct ArenaBlock *newest;
-    size_t left;
+    struct ArenaBlock *newest, *large;
+    size_t left;          // words of the newest block
+    size_t size, largest; // bytes of all its blocks, and of one
 } Arena;
 
 // Returns zeroed memory, aligned for a double or a pointer.
 void *arena_allocate(Arena *arena, size_t size);
 void arena_free(Arena *arena);
+void arena_release(Arena *arena, void *memory, size_t size); // frees it at once if it is large
+
+// How large it would be if its largest list doubled once more.
+static inline size_t arena_demand(const Arena *arena) {
+    return arena->size + 2 * arena->largest;
+}
 
 // The copy is followed by a zero byte, so it serves for text too.
 void *arena_copy(Arena *arena, const void *bytes, size_t size);

@@ -35,6 +35,25 @@ const char *read_failure(Arena *arena, const char *path, int cause) {
                         path, MAX_SOURCE_BYTES >> 20, MAX_MODULE_BYTES >> 20);
 }
 
+static int write_at(FILE *file, size_t offset, const char *bytes, size_t size) {
+    return fseek(file, (long)offset, SEEK_SET) ||
+                   fwrite(bytes + offset, 1, size - offset, file) < size - offset
+               ? errno
+               : 0;
+}
+
+// What needs more room is written first.
+int overwrite_file(const char *path, const char *bytes, size_t size) {
+    size_t old_size = (size_t)path_status(path).size;
+    FILE *file = open_to_update(path);
+    if (!file) return errno;
+    setvbuf(file, NULL, _IONBF, 0);
+    int cause = size > old_size ? write_at(file, old_size, bytes, size) : 0;
+    if (!cause) cause = write_at(file, 0, bytes, size);
+    int cut = cut_file(file, cause ? old_size : size), closed = fclose(file) ? errno : 0;
+    return cause ? cause : cut ? cut : closed;
+}
+
 const char *real_path(Arena *arena, const char *path) {
     const char *real = resolve_path(arena, path), *name = strrchr(path, '/');
     if (real || !name) return real ? real : path;

@@ -6,6 +6,7 @@
 
 enum {
     MAX_SOURCE_BYTES = 64 << 20, // of all files together
+    MAX_EDITED_BYTES = 16 << 20, // the same, in an editor
     MAX_MODULE_BYTES = 256 << 20,
 };
 
@@ -14,6 +15,9 @@ enum {
 char *read_file(Arena *arena, const char *path, size_t limit, size_t *length);
 char *read_stream(Arena *arena, FILE *stream, size_t expected, size_t limit, size_t *length);
 const char *read_failure(Arena *arena, const char *path, int cause); // a message for that errno
+
+// Writes in place, so that all the file's links see it. A full disk leaves it as it was. 0 or an errno.
+int overwrite_file(const char *path, const char *bytes, size_t size);
 
 // One file under two paths has one real path, with `/` between its parts. A file that is not yet saved has
 // the one that it will have, and what has none, such as a pipe, keeps the given one.

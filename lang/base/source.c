@@ -8,6 +8,15 @@ static bool starts_character(char byte) {
     return (byte & 0xc0) != 0x80;
 }
 
+static bool ends_line(const char *at) {
+    return *at == '\n' || (*at == '\r' && at[1] != '\n');
+}
+
+static void count_byte(TextLength *length, char byte) {
+    length->characters += starts_character(byte);
+    length->utf16_units += utf16_units_of(byte);
+}
+
 Source *source_add(Sources *sources, Arena *arena, SourceKind kind, const char *path, const char *text,
                    size_t length) {
     bool had_mark = !strncmp(text, BYTE_ORDER_MARK, 3);
@@ -23,12 +32,14 @@ Source *source_add(Sources *sources, Arena *arena, SourceKind kind, const char *
                        (uint32_t)sources->count,
                        previous ? previous->base + previous->length + 1 : 1,
                        (uint32_t)length,
-                       .characters_before = NEW_ARRAY(arena, uint32_t, length / BLOCK + 1)};
-    APPEND(arena, source->line_starts, 0);
-    for (uint32_t i = 0, characters = 0; i <= length; characters += starts_character(text[i++])) {
-        if (i % BLOCK == 0) source->characters_before[i / BLOCK] = characters;
-        if (text[i] == '\n' || (text[i] == '\r' && text[i + 1] != '\n'))
-            APPEND(arena, source->line_starts, i + 1);
+                       .before = NEW_ARRAY(arena, TextLength, length / BLOCK + 1)};
+    source->line_count = 1;
+    for (size_t i = 0; i < length; i++) source->line_count += ends_line(text + i);
+    source->line_starts = NEW_ARRAY(arena, uint32_t, source->line_count);
+    TextLength before = {0};
+    for (uint32_t i = 0, line = 0; i <= length; count_byte(&before, text[i++])) {
+        if (i % BLOCK == 0) source->before[i / BLOCK] = before;
+        if (ends_line(text + i)) source->line_starts[++line] = i + 1;
     }
     APPEND(arena, *sources, source);
     return source;
@@ -42,19 +53,23 @@ const Source *source_of(const Sources *sources, Span span) {
     return sources->items[low];
 }
 
+TextLength source_length_before(const Source *source, uint32_t offset) {
+    TextLength length = source->before[offset / BLOCK];
+    for (uint32_t i = offset / BLOCK * BLOCK; i < offset; i++) count_byte(&length, source->text[i]);
+    return length;
+}
+
 static uint32_t characters_before(const Source *source, uint32_t offset) {
-    uint32_t count = source->characters_before[offset / BLOCK];
-    for (uint32_t i = offset / BLOCK * BLOCK; i < offset; i++) count += starts_character(source->text[i]);
-    return count;
+    return source_length_before(source, offset).characters;
 }
 
 Location source_locate(const Sources *sources, Span span) {
     const Source *source = source_of(sources, span);
     if (!source) return (Location){0};
     uint32_t offset = span.start - source->base, before = characters_before(source, offset);
-    const uint32_t *starts = source->line_starts.items;
+    const uint32_t *starts = source->line_starts;
     size_t line = 0;
-    for (size_t high = source->line_starts.count, middle; middle = (line + high) / 2, middle > line;)
+    for (size_t high = source->line_count, middle; middle = (line + high) / 2, middle > line;)
         *(starts[middle] <= offset ? &line : &high) = middle;
     return (Location){source, (uint32_t)line + 1, before - characters_before(source, starts[line]) + 1,
                       characters_before(source, span.end - source->base) - before};
@@ -68,7 +83,6 @@ static uint32_t skip_characters(const Source *source, uint32_t offset, uint32_t 
 
 Span source_span_at(Location location) {
     const Source *source = location.source;
-    uint32_t start =
-        skip_characters(source, source->line_starts.items[location.line - 1], location.column - 1);
+    uint32_t start = skip_characters(source, source->line_starts[location.line - 1], location.column - 1);
     return (Span){source->base + start, source->base + skip_characters(source, start, location.length)};
 }

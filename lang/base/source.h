@@ -14,6 +14,15 @@ typedef struct {
     uint32_t start, end;
 } Span;
 
+typedef struct {
+    uint32_t characters, utf16_units;
+} TextLength;
+
+// What a byte of UTF-8 adds.
+static inline uint32_t utf16_units_of(char byte) {
+    return ((byte & 0xc0) != 0x80) + ((byte & 0xf8) == 0xf0);
+}
+
 typedef enum { SOURCE_FILE, SOURCE_LIBRARY, SOURCE_COMMAND_LINE } SourceKind;
 
 typedef struct {
@@ -24,8 +33,8 @@ typedef struct {
     SourceKind kind;
     bool had_mark; // a byte-order mark came before the text
     uint32_t index, base, length;
-    LIST(uint32_t) line_starts;
-    uint32_t *characters_before; // each block of the text, so that a long line costs no more
+    uint32_t *line_starts, line_count;
+    TextLength *before; // each block of the text, so that a long line costs no more
 } Source;
 
 typedef LIST(Source *) Sources;
@@ -43,6 +52,7 @@ Source *source_add(Sources *sources, Arena *arena, SourceKind kind, const char *
 const Source *source_of(const Sources *sources, Span span);
 Location source_locate(const Sources *sources, Span span);
 Span source_span_at(Location location);
+TextLength source_length_before(const Source *source, uint32_t offset);
 
 static inline const char *source_at(const Source *source, uint32_t place) {
     return source->text + (place - source->base);

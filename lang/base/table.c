@@ -29,6 +29,7 @@ static void grow(Table *table, Arena *arena) {
     table->slots = NEW_ARRAY(arena, struct TableSlot, table->capacity);
     for (size_t i = 0; i < old.capacity; i++)
         if (old.slots[i].entry) *probe(table, old.slots[i].hash, NULL, 0) = old.slots[i];
+    arena_release(arena, old.slots, old.capacity * sizeof *old.slots);
 }
 
 TableEntry *table_enter(Table *table, Arena *arena, const void *key, size_t size) {

@@ -57,7 +57,7 @@ Expr *with_detail(Expr *expr, int detail) {
 }
 
 const Expr *make_error(Checker *checker) {
-    return make(checker, EXPR_BLOCK, checker->error, (Span){0}, NULL, 0);
+    return checker->wrong;
 }
 
 const Expr *make_number(Checker *checker, const Type *type, Span span, double value) {
@@ -82,10 +82,8 @@ static bool is_empty_block(const Expr *expr) {
 
 const Expr *make_block(Checker *checker, const Expr *const *children, size_t count) {
     while (count > 1 && is_empty_block(children[0])) children++, count--;
-    if (count == 1) return children[0];
-    const Expr *last = count ? children[count - 1] : NULL;
-    return make(checker, EXPR_BLOCK, last ? last->type : checker->nothing, last ? last->span : (Span){0},
-                children, count);
+    if (count <= 1) return count ? children[0] : checker->empty;
+    return make(checker, EXPR_BLOCK, children[count - 1]->type, children[count - 1]->span, children, count);
 }
 
 const Expr *make_scope(Checker *checker, const Expr *key, const Expr *body) {
@@ -103,14 +101,15 @@ const Expr *make_call(Checker *checker, const Function *function, Span span, con
 
 const Expr *recast(Checker *checker, const Expr *expr, const Type *type, Span span) {
     if (expr->type == type && !memcmp(&expr->span, &span, sizeof span)) return expr;
-    Expr *copy = arena_copy(checker->arena, expr, sizeof *expr);
+    Expr *copy = NEW(checker->arena, Expr);
+    *copy = *expr;
     copy->type = type;
     copy->span = span;
     return copy;
 }
 
 const Expr *hold(Checker *checker, Scope *scope, const Expr *value, const Expr **store) {
-    *store = make_block(checker, NULL, 0);
+    *store = checker->empty;
     if (value->kind == EXPR_NUMBER || value->kind == EXPR_LOCAL || value->kind == EXPR_GLOBAL) return value;
     uint32_t slot = scope->function->slot_count++;
     *store = make_store(checker, slot, value);

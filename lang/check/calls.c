@@ -1,5 +1,7 @@
 // Calls: finds what is called, matches arguments to parameters and fills in defaults.
+#include "lang/base/text.h"
 #include "lang/check/checker.h"
+#include "lang/docs/describe.h"
 
 typedef struct {
     const Node *node;
@@ -103,7 +105,8 @@ static const Expr **destination(Call *call, const Node *argument, size_t positio
 
 static void match_arguments(Call *call, const Node *first) {
     Checker *checker = call->checker;
-    LIST(Argument) arguments = {0};
+    Argument few[8];
+    LIST(Argument) arguments = {few, .capacity = COUNT_OF(few)};
     EACH_NODE(node, first) {
         Argument argument = {node, check_expression(checker, call->scope, node->first)};
         APPEND(checker->arena, arguments, argument);
@@ -121,37 +124,39 @@ static void match_arguments(Call *call, const Node *first) {
 }
 
 // A default is evaluated by the caller, but sees the definition's names and the earlier parameters.
-static const Type **complete_arguments(Call *call) {
+static void complete_arguments(Call *call) {
     Checker *checker = call->checker;
-    const Type **types = NEW_ARRAY(checker->arena, const Type *, call->count);
     const Node *parameter = first_parameter(call->definition->node);
+    bool shares_defaults =
+        call->definition->scope == &checker->library && !is_in_library(checker, call->span);
     bool needs_defaults = false;
-    for (size_t i = 0; i < call->count; i++) needs_defaults |= !call->values[i];
+    for (size_t i = 0; i < call->count && !shares_defaults; i++) needs_defaults |= !call->values[i];
     Scope *defaults =
         needs_defaults ? scope_open(checker, call->definition->scope, call->scope->function) : NULL;
-    const char *missing = NULL;
+    Text missing = {.arena = checker->arena};
     for (size_t i = 0; i < call->count; i++, parameter = parameter->next) {
         const Expr *value = call->values[i];
         if (!value && parameter->first->kind == NODE_ABSENT) {
-            missing = arena_format(checker->arena, "%s%s`%s`", missing ? missing : "", missing ? " and " : "",
-                                   parameter->name);
+            text_format(&missing, "%s`%s`", missing.length ? " and " : "", parameter->name);
             value = make_error(checker);
         }
-        if (!value) value = check_expression(checker, defaults, parameter->first);
+        if (!value)
+            value = shares_defaults
+                        ? library_default(checker, call->scope, call->definition, parameter, call->values)
+                        : check_expression(checker, defaults, parameter->first);
         value =
             coerce(checker, value, check_annotation(checker, call->definition->scope, parameter->first->next),
                    "", parameter->name);
         if (call->are_fields && value->is_random)
             value = make_scope(checker, make_text(checker, value->span, parameter->name), value);
         call->values[i] = value;
-        types[i] = value->type;
         if (defaults) scope_bind(checker, defaults, parameter, value->type, 0)->argument = &call->values[i];
     }
     // After a misspelt name, that one is missing too.
-    if (missing && !call->is_wrong)
-        report(checker, E_ARGUMENTS, call->span, "`%s` needs %s", call->definition->node->name, missing);
-    for (size_t i = 0; i < call->count; i++) call->is_wrong |= types[i]->kind == TYPE_ERROR;
-    return types;
+    if (missing.length && !call->is_wrong)
+        report(checker, E_ARGUMENTS, call->span, "`%s` needs %s", call->definition->node->name,
+               missing.bytes);
+    for (size_t i = 0; i < call->count; i++) call->is_wrong |= is_error(call->values[i]);
 }
 
 // A body whose types come from its arguments may be right for one call and wrong for another.
@@ -186,6 +191,14 @@ static const char *kinds_with(Checker *checker, Name field) {
     return kinds ? arena_format(checker->arena, "it can be one of%s", kinds) : NULL;
 }
 
+// The value itself or, in a list that is written out, its first item of that type.
+static const Expr *part_of_type(const Expr *value, const Type *type) {
+    if (value->type == type) return value;
+    for (uint32_t i = 0; value->kind == EXPR_LIST && i < value->count; i++)
+        if (value->children[i]->type == type) return value->children[i];
+    return NULL;
+}
+
 // A field that the library misses is the fault of the argument that lacks it.
 static void blame_argument(const Call *call, size_t first) {
     Checker *checker = call->checker;
@@ -196,12 +209,19 @@ static void blame_argument(const Call *call, size_t first) {
         return;
     const Node *parameter = first_parameter(call->definition->node);
     for (size_t i = 0; i < call->count; i++, parameter = parameter->next) {
-        const Expr *value = call->values[i];
-        if (value->type != checker->lacking || is_in_library(checker, value->span)) continue;
+        const Expr *value = part_of_type(call->values[i], checker->lacking);
+        if (!value || is_in_library(checker, value->span)) continue;
+        bool is_item = value != call->values[i];
         diagnostic->span = value->span;
-        diagnostic->message = arena_format(checker->arena, "`%s` cannot be %s, which has no field `%s`",
-                                           parameter->name, describe(checker, value->type), checker->lacked);
-        if (!type_is_shape(value->type)) diagnostic->hint = kinds_with(checker, checker->lacked);
+        diagnostic->message =
+            arena_format(checker->arena, "`%s` cannot %s %s, which has no field `%s`", parameter->name,
+                         is_item ? "list" : "be", describe(checker, value->type), checker->lacked);
+        const char *said =
+            is_item ? comment_about(checker->session, call->definition->node, parameter->name) : "";
+        if (*said)
+            diagnostic->hint = said;
+        else if (!type_is_shape(value->type))
+            diagnostic->hint = kinds_with(checker, checker->lacked);
         return;
     }
 }
@@ -219,9 +239,9 @@ static const Expr *finish_call(Call *call) {
     if (is_from_user) checker->user_call = call->span, checker->lacking = NULL;
     definition->state = BINDING_CHECKING;
     size_t before_defaults = checker->session->diagnostics.count;
-    const Type **types = complete_arguments(call);
+    complete_arguments(call);
     size_t reported = checker->session->diagnostics.count;
-    const Function *function = call->is_wrong ? NULL : instantiate(checker, definition, types);
+    const Function *function = call->is_wrong ? NULL : instantiate_for(checker, definition, call->values);
     note_call(call, reported);
     if (is_from_user) blame_argument(call, before_defaults);
     definition->state = BINDING_DONE;

@@ -47,6 +47,8 @@ static void start_checker(Checker *checker, Session *session, Program *program, 
     checker->number = type_quantity(&checker->types, DIMENSIONLESS, 1);
     checker->length = type_quantity(&checker->types, LENGTH, 1);
     checker->point = type_point(&checker->types);
+    checker->wrong = make(checker, EXPR_BLOCK, checker->error, (Span){0}, NULL, 0);
+    checker->empty = make(checker, EXPR_BLOCK, checker->nothing, (Span){0}, NULL, 0);
 }
 
 const Program *check_recipe(Session *session, const Syntax *syntax) {
@@ -58,7 +60,8 @@ const Program *check_recipe(Session *session, const Syntax *syntax) {
     Bindings bindings = {0}, stack = {0};
     for (size_t i = 0; i < syntax->library.count; i++)
         declare_statement(checker, &checker->library, syntax->library.items[i]);
-    for (size_t i = 0; i < syntax->statements.count; i++)
+    for (size_t i = 0; i < syntax->statements.count && goes_on(checker, syntax->statements.items[i]->span);
+         i++)
         APPEND(checker->arena, bindings,
                declare_statement(checker, &checker->recipe, syntax->statements.items[i]));
     for (size_t i = 0; i < syntax->assignments.count; i++)

@@ -44,14 +44,15 @@ typedef struct Checker {
     Session *session;
     Arena *arena;
     Types types;
-    Table bindings, functions, ordinals, members;
+    Table bindings, functions, ordinals, members, defaults;
+    const void *key[MAX_PARAMETERS + 1]; // room for one of those tables' keys
     Scope library, recipe;
     const Type *error, *nothing, *truth, *number, *length, *point;
-    Span user_call;         // the innermost call from outside the standard library
-    const Type *lacking;    // the first value in which that call looked for a field in vain
-    Name lacked;            // and that field
-    bool names_are_missing; // a broken statement may have declared anything
-    bool has_given_up;
+    const Expr *wrong, *empty; // of the first two of those types, and shared by all that need one
+    Span user_call;            // the innermost call from outside the standard library
+    const Type *lacking;       // the first value in which that call looked for a field in vain
+    Name lacked;               // and that field
+    bool names_are_missing;    // a broken statement may have declared anything
     int depth;
     int64_t steps_left;
     size_t names_considered; // as what a misspelt one meant
@@ -99,6 +100,7 @@ Binding *scope_find(const Checker *checker, const Scope *scope, Namespace space,
 // Binds a name to a slot that already holds a value of the type.
 Binding *scope_bind(Checker *checker, Scope *scope, const Node *named, const Type *type, uint32_t slot);
 const Expr *refer_to(Checker *checker, Scope *from, Binding *binding, Span span);
+bool may_consider(Checker *checker); // one more name, as what a misspelt one meant
 const Expr *unknown_name(Checker *checker, const Scope *scope, Namespace space, const Node *named,
                          const char *what);
 
@@ -109,6 +111,7 @@ const Expr *coerce(Checker *checker, const Expr *value, const Type *pattern, con
 const Expr *units_disagree(Checker *checker, Span span, const char *action, const Expr *a, const Expr *b);
 
 // expressions.c, requirements.c, operators.c, lists.c
+bool goes_on(Checker *checker, Span span); // false once the memory or the room for diagnostics has run out
 // Bounds the checker's stack and its time. After it succeeds, decrease `depth` on the way out.
 bool descend(Checker *checker, Span span);
 const Expr *check_expression(Checker *checker, Scope *scope, const Node *node);
@@ -129,14 +132,17 @@ typedef const Expr *LoopBody(Checker *checker, Scope *scope, const void *context
 const Expr *check_loop(Checker *checker, Scope *scope, const Node *loop, LoopMode mode, LoopBody *body,
                        const void *context);
 
-// calls.c, functions.c, builtins.c
+// calls.c, defaults.c, functions.c, builtins.c
+// `values` are the call's earlier arguments, which it may replace with equal ones.
+const Expr *library_default(Checker *checker, Scope *scope, const Binding *definition, const Node *parameter,
+                            const Expr **values);
 const Expr *check_call(Checker *checker, Scope *scope, const Node *node);
 const Expr *call_definition(Checker *checker, Scope *scope, Binding *definition, const Node *arguments,
                             Span span);
 // The feature draws its random numbers under its key, and each field under its own name within that.
 const Expr *place_definition(Checker *checker, Scope *scope, Binding *definition, const Node *declaration,
                              Name key);
-const Function *instantiate(Checker *checker, Binding *definition, const Type *const *types);
+const Function *instantiate_for(Checker *checker, Binding *definition, const Expr *const *arguments);
 // What a definition gives, if its parameters can each have only one type; otherwise NULL.
 const Type *only_type_of(Checker *checker, const Node *node);
 void check_unused_definition(Checker *checker, Binding *definition);
@@ -164,7 +170,7 @@ void note_name(Checker *checker, const Scope *scope, Role role, const Node *name
 void note_declared(Checker *checker, Name name, Span span, const Binding *binding);
 void note_feature(Checker *checker, const Binding *feature, const Binding *definition);
 void note_field(Checker *checker, const Binding *definition, const Node *argument);
-void note_member(Checker *checker, const Type *base, const Node *named);
+void note_member(Checker *checker, const Type *base, const Node *named, const Member *member); // or NULL
 void note_skipped(Checker *checker, Scope *scope, const Node *node);
 void note_empty_loop(Checker *checker, Scope *scope, const Node *loop, const Type *list, LoopBody *body,
                      const void *context);

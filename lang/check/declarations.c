@@ -111,7 +111,7 @@ static const Expr *check_param(Checker *checker, const Binding *binding) {
 
 static const Expr *list_param(Checker *checker, const Binding *binding, const Expr *value) {
     Program *program = checker->program;
-    APPEND(checker->arena, program->parameters, ((Member){binding->node->name, value->type}));
+    APPEND(checker->arena, program->parameters, ((Member){binding->node->name, value->type, binding->node}));
     if (!type_is_settable(value->type)) return value;
     return with_slot(make(checker, EXPR_PARAMETER, value->type, value->span, CHILDREN(value)),
                      (uint32_t)program->parameters.count - 1);
@@ -196,8 +196,9 @@ static void push_mentioned(Checker *checker, const Scope *scope, const Node *nod
 // Settles what a statement mentions before the statement, with a stack of its own, so that a chain of
 // any length in any order needs no deep recursion.
 void settle_in_order(Checker *checker, Binding *first, Bindings *stack) {
+    stack->count = 0;
     APPEND(checker->arena, *stack, first);
-    while (stack->count) {
+    while (stack->count && goes_on(checker, first->node->span)) {
         Binding *top = stack->items[stack->count - 1];
         if (top->state == BINDING_PENDING && !top->is_visited) {
             top->is_visited = true;
@@ -211,7 +212,8 @@ void settle_in_order(Checker *checker, Binding *first, Bindings *stack) {
 
 void check_declarations(Checker *checker, Scope *scope, const Node *block) {
     Bindings bindings = {0}, stack = {0};
-    EACH_NODE(statement, block->first)
-    APPEND(checker->arena, bindings, declare_statement(checker, scope, statement));
+    for (const Node *statement = block->first; statement && goes_on(checker, statement->span);
+         statement = statement->next)
+        APPEND(checker->arena, bindings, declare_statement(checker, scope, statement));
     for (size_t i = 0; i < bindings.count; i++) settle_in_order(checker, bindings.items[i], &stack);
 }

@@ -92,7 +92,8 @@ static const Expr *make_vector(Checker *checker, Span span, const Expr *const *c
 }
 
 static const Expr *check_items(Checker *checker, Scope *scope, const Node *node) {
-    ExprList items = {0};
+    const Expr *few[4];
+    ExprList items = {few, .capacity = COUNT_OF(few)};
     EACH_NODE(child, node->first) {
         const Expr *item = check_expression(checker, scope, child);
         APPEND(checker->arena, items, item);
@@ -129,11 +130,9 @@ static size_t find_member(Checker *checker, const Member *members, size_t count,
 }
 
 const Expr *select_member(Checker *checker, Scope *scope, const Expr *value, const Node *named) {
-    static const Member range_members[] = {{"low", NULL}, {"high", NULL}};
-    static const Member components[] = {{"x", NULL}, {"y", NULL}, {"z", NULL}};
+    static const Member range_members[] = {{.name = "low"}, {.name = "high"}};
+    static const Member components[] = {{.name = "x"}, {.name = "y"}, {.name = "z"}};
     const Type *type = value->type;
-    note_member(checker, type, named);
-    if (is_error(value)) return value;
     const Member *members = type->kind == TYPE_RANGE ? range_members : components;
     size_t count = type->kind == TYPE_RANGE ? 2
                    : type->size > 1         ? type->size
@@ -141,12 +140,15 @@ const Expr *select_member(Checker *checker, Scope *scope, const Expr *value, con
            letters = strlen(named->name);
     if (type->kind == TYPE_RECORD)
         members = type->function->members.items, count = type->function->members.count;
+    size_t index = count && !type->size ? find_member(checker, members, count, named->name) : 0;
+    note_member(checker, type, named, index ? &members[index - 1] : NULL);
+    if (is_error(value)) return value;
     if (type->size > 1 && letters <= 3 && strspn(named->name, type->size == 2 ? "xy" : "xyz") == letters)
         return swizzle(checker, scope, value, named->name, named->span);
-    Suggestion suggestion = {.word = named->name};
-    size_t index = count && !type->size ? find_member(checker, members, count, named->name) : 0;
     if (index) return make_member(checker, value, (uint32_t)index - 1, named->span);
-    for (uint32_t i = 0; i < count; i++) suggestion_consider(&suggestion, members[i].name);
+    Suggestion suggestion = {.word = named->name};
+    for (uint32_t i = 0; i < count && may_consider(checker); i++)
+        suggestion_consider(&suggestion, members[i].name);
     if (!checker->lacking) checker->lacking = type, checker->lacked = named->name;
     Diagnostic *diagnostic = report(checker, E_UNKNOWN_FIELD, named->name_span, "%s has no field `%s`",
                                     describe(checker, type), named->name);
@@ -197,6 +199,7 @@ const Expr *check_block(Checker *checker, Scope *scope, const Node *block, bool 
     const Expr *result = NULL;
     bool is_misplaced = false;
     EACH_NODE(node, block->first) {
+        if (!goes_on(checker, node->span)) return make_error(checker);
         if (node->kind == NODE_LET) {
             const Expr *value = check_let(checker, inner, node);
             Binding *binding = scope_bind(checker, inner, node, value->type, scope->function->slot_count++);
@@ -247,13 +250,17 @@ static const Expr *check_by_kind(Checker *checker, Scope *scope, const Node *nod
     }
 }
 
+bool goes_on(Checker *checker, Span span) {
+    return session_goes_on(checker->session, 0, checker->user_call.start ? checker->user_call : span);
+}
+
 bool descend(Checker *checker, Span span) {
-    if (checker->has_given_up || diagnostics_are_full(&checker->session->diagnostics)) return false;
+    if (!goes_on(checker, span)) return false;
     if (--checker->steps_left >= 0 && checker->depth < MAX_DEPTH) return checker->depth++, true;
     report(checker, E_LIMIT, span,
            checker->steps_left < 0 ? "the recipe's functions and lists multiply into too much to check"
                                    : "calls and expressions nest too deeply to check");
-    checker->has_given_up = true;
+    checker->session->diagnostics.has_stopped = true;
     return false;
 }
 

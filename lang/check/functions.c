@@ -57,7 +57,7 @@ static const Expr *gather_members(Checker *checker, Scope *scope) {
     ExprList members = {0};
     while (named.count--) {
         const Binding *binding = named.items[named.count];
-        APPEND(checker->arena, function->members, ((Member){binding->name, binding->type}));
+        APPEND(checker->arena, function->members, ((Member){binding->name, binding->type, binding->node}));
         APPEND(checker->arena, members,
                with_slot(make(checker, EXPR_LOCAL, binding->type, (Span){0}, NULL, 0), binding->slot));
     }
@@ -96,19 +96,29 @@ static const Function *check_definition(Checker *checker, const Binding *definit
     return function;
 }
 
-const Function *instantiate(Checker *checker, Binding *definition, const Type *const *types) {
+// For the types that are in the checker's `key`.
+static const Function *instantiate(Checker *checker, Binding *definition) {
     size_t count = count_parameters(definition->node);
-    const void **key = NEW_ARRAY(checker->arena, const void *, count + 1);
-    for (size_t i = 0; i < count; i++) key[i] = types[i];
-    key[count] = definition;
-    TableEntry *entry =
-        table_enter(&checker->functions, checker->arena, (const void *)key, (count + 1) * sizeof *key);
+    checker->key[count] = definition;
+    TableEntry *entry = table_enter(&checker->functions, checker->arena, (const void *)checker->key,
+                                    (count + 1) * sizeof *checker->key);
     if (entry->pointer) return entry->pointer;
+    const Type *const *types = (const Type *const *)entry->key;
     definition->is_visited = true;
     if (!descend(checker, definition->node->name_span)) return NULL;
     entry->pointer = (void *)check_definition(checker, definition, types);
     checker->depth--;
     return entry->pointer;
+}
+
+const Function *instantiate_for(Checker *checker, Binding *definition, const Expr *const *arguments) {
+    for (size_t i = count_parameters(definition->node); i--;) checker->key[i] = arguments[i]->type;
+    return instantiate(checker, definition);
+}
+
+static const Function *instantiate_with(Checker *checker, Binding *definition, const Type *const *types) {
+    for (size_t i = count_parameters(definition->node); i--;) checker->key[i] = types[i];
+    return instantiate(checker, definition);
 }
 
 static bool is_concrete(const Type *pattern) {
@@ -143,7 +153,7 @@ const Type *only_type_of(Checker *checker, const Node *node) {
         APPEND(checker->arena, types, type);
         is_only &= type != NULL;
     }
-    const Function *function = is_only ? instantiate(checker, definition, types.items) : NULL;
+    const Function *function = is_only ? instantiate_with(checker, definition, types.items) : NULL;
     definition->state = BINDING_DONE;
     checker->depth--;
     return function && !is_error(function->body) ? function->body->type : NULL;
@@ -164,6 +174,6 @@ void check_unused_definition(Checker *checker, Binding *definition) {
                    parameter->name);
         scope_bind(checker, defaults, parameter, *next++, 0);
     }
-    instantiate(checker, definition, types);
+    instantiate_with(checker, definition, types);
     definition->state = BINDING_DONE;
 }

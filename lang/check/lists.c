@@ -82,7 +82,7 @@ const Expr *list_of_range(Checker *checker, Scope *scope, const Expr *range) {
             ->hint = "count with plain numbers, and multiply: `i * 2 m`";
         return make_error(checker);
     }
-    const Expr *store = make_block(checker, NULL, 0), *ends[2];
+    const Expr *store = checker->empty, *ends[2];
     if (range->kind != EXPR_LIST) range = hold(checker, scope, range, &store);
     for (uint32_t k = 0; k < 2; k++)
         ends[k] = range->kind == EXPR_LIST ? range->children[k] : make_member(checker, range, k, range->span);
@@ -97,7 +97,7 @@ static const Expr *unroll(Checker *checker, Scope *scope, const Node *loop, cons
                           LoopBody *body, const void *context) {
     const Expr *store, *held = hold(checker, scope, list, &store);
     ExprList turns = {0};
-    for (uint32_t i = 0; i < list->type->length && !checker->has_given_up; i++) {
+    for (uint32_t i = 0; i < list->type->length && goes_on(checker, loop->span); i++) {
         Scope *inner = scope_open(checker, scope, scope->function);
         const Expr *item = make_member(checker, held, i, list->span);
         uint32_t slot = scope_bind(checker, inner, loop, item->type, scope->function->slot_count++)->slot;

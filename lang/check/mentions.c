@@ -67,17 +67,14 @@ void note_field(Checker *checker, const Binding *definition, const Node *argumen
     mention->type = type;
 }
 
-void note_member(Checker *checker, const Type *base, const Node *named) {
+void note_member(Checker *checker, const Type *base, const Node *named, const Member *member) {
     if (!is_wanted(checker, named->name_span)) return;
     const Function *function = base->kind == TYPE_RECORD ? base->function : NULL;
     Mention *mention = mention_for(checker, ROLE_MEMBER, named->name, named->name_span,
                                    function ? function->definition : NULL);
     if (mention->base && mention->base->kind != TYPE_ERROR) return;
     mention->base = base;
-    if (!function) return;
-    mention->target = member_of(function->definition, named->name);
-    for (size_t i = 0; i < function->members.count; i++)
-        if (function->members.items[i].name == named->name) mention->type = function->members.items[i].type;
+    if (member) mention->target = member->node, mention->type = member->type;
 }
 
 void note_skipped(Checker *checker, Scope *scope, const Node *node) {

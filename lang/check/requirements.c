@@ -58,6 +58,5 @@ const Expr *check_requirement(Checker *checker, Scope *scope, const Node *node) 
     ExprList pieces = check_message(checker, scope, node->first);
     Expr *failure = make(checker, EXPR_FAIL, checker->nothing, node->first->span, pieces.items, pieces.count);
     failure->slot = find_subject(checker, scope, node->first);
-    return make(checker, EXPR_IF, checker->nothing, node->span,
-                CHILDREN(condition, make_block(checker, NULL, 0), failure));
+    return make(checker, EXPR_IF, checker->nothing, node->span, CHILDREN(condition, checker->empty, failure));
 }

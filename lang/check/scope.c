@@ -101,14 +101,18 @@ const Expr *refer_to(Checker *checker, Scope *from, Binding *binding, Span span)
     return with_slot(make(checker, kind, binding->type, span, NULL, 0), binding->slot);
 }
 
+bool may_consider(Checker *checker) {
+    return ++checker->names_considered < MAX_NAMES_CONSIDERED;
+}
+
 const Expr *unknown_name(Checker *checker, const Scope *scope, Namespace space, const Node *named,
                          const char *what) {
     Diagnostics *diagnostics = &checker->session->diagnostics;
-    if (checker->names_are_missing || diagnostics_are_full(diagnostics)) return make_error(checker);
+    if (checker->names_are_missing || diagnostics_are_closed(diagnostics)) return make_error(checker);
     Suggestion suggestion = {.word = named->name};
     for (; scope; scope = scope->parent)
-        for (const Binding *binding = scope->newest;
-             binding && ++checker->names_considered < MAX_NAMES_CONSIDERED; binding = binding->older)
+        for (const Binding *binding = scope->newest; binding && may_consider(checker);
+             binding = binding->older)
             if (binding->name && binding->state != BINDING_CHECKING &&
                 (space == VALUES || statement_kind(binding->node) == NODE_DEFINITION))
                 suggestion_consider(&suggestion, binding->name);

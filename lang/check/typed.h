@@ -99,6 +99,7 @@ typedef struct Expr {
 typedef struct {
     Name name;
     const Type *type;
+    const Node *node; // that declares it
 } Member;
 
 // Arguments arrive in the first slots. Calling a shape, a group or a record gives a list of its

@@ -7,7 +7,7 @@ enum { LONGEST_WORD = 48 };
 
 Diagnostic *diagnose_list(Diagnostics *diagnostics, DiagnosticCode code, Span span, const char *format,
                           va_list arguments) {
-    bool dropped = diagnostics_are_full(diagnostics);
+    bool dropped = diagnostics_are_closed(diagnostics);
     for (size_t i = 0; i < diagnostics->count; i++) {
         const Diagnostic *other = &diagnostics->items[i];
         dropped |= other->code == code && span.start && !memcmp(&other->span, &span, sizeof span);

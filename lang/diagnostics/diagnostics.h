@@ -26,10 +26,11 @@ typedef struct {
     const Sources *sources;
     Diagnostic items[MAX_DIAGNOSTICS + 1]; // the last takes what is dropped
     size_t count;
+    bool has_stopped; // at a limit, after which nothing more is looked at
 } Diagnostics;
 
 // Returns the diagnostic, so that the caller can add to it. One that repeats another's code and
-// span is dropped, as are those past the limit.
+// span is dropped, as are all once they are closed.
 Diagnostic *diagnose(Diagnostics *diagnostics, DiagnosticCode code, Span span, const char *format, ...)
     PRINTF_LIKE(4);
 Diagnostic *diagnose_list(Diagnostics *diagnostics, DiagnosticCode code, Span span, const char *format,
@@ -37,6 +38,10 @@ Diagnostic *diagnose_list(Diagnostics *diagnostics, DiagnosticCode code, Span sp
 
 static inline bool diagnostics_are_full(const Diagnostics *diagnostics) {
     return diagnostics->count == MAX_DIAGNOSTICS;
+}
+
+static inline bool diagnostics_are_closed(const Diagnostics *diagnostics) {
+    return diagnostics->has_stopped || diagnostics_are_full(diagnostics);
 }
 
 // Sets both, and a hint to write one or the other. `alternative` may be NULL.

@@ -46,7 +46,7 @@ static void print_snippet(const Diagnostics *diagnostics, Span span, const char 
     fprintf(out, "%s%*s-->%s %s:%u:%u\n", style->frame, margin, "", style->plain,
             printable(arena, source->path), location.line, location.column);
 
-    const char *line = source->text + source->line_starts.items[location.line - 1];
+    const char *line = source->text + source->line_starts[location.line - 1];
     const char *start = source->text + (span.start - source->base), *end = start + (span.end - span.start);
     const char *from = start - line > BYTES_BEFORE ? start - BYTES_BEFORE : line;
     const char *line_end = start + strcspn(start, "\r\n");

@@ -5,14 +5,14 @@
 
 enum { MOST_VALUE_LINES = 12 };
 
-extern const SourceText specification[];
+extern const SourceText specification[], public_names[];
 
 static const char *skip_blanks(const char *at) {
     return at + strspn(at, " \t");
 }
 
 static const char *line_at(const Source *source, uint32_t line) {
-    return source->text + source->line_starts.items[line - 1];
+    return source->text + source->line_starts[line - 1];
 }
 
 static void add_trimmed(Text *text, const char *start, const char *end) {
@@ -85,6 +85,15 @@ const char *comment_about(Session *session, const Node *definition, Name name) {
         at += length;
     }
     return text_of(&text);
+}
+
+bool is_helper(const Session *session, const Node *statement) {
+    if (source_of(&session->sources, statement->span)->kind != SOURCE_LIBRARY) return false;
+    const char *name = statement->name;
+    size_t length = strlen(name);
+    for (const char *at = strchr(public_names->text, '\n'); (at = strstr(at, name)); at += length)
+        if (strchr(" \n", at[-1]) && strchr(" \r\n", at[length])) return false;
+    return true;
 }
 
 // Each is in the first cell of a table's row.

@@ -19,4 +19,7 @@ const char *comment_about(Session *session, const Node *definition, Name name);
 // The specification's Markdown on a built-in function; "" if there is none.
 const char *builtin_description(Arena *arena, const char *name);
 
+// Whether a statement is the standard library's, and not meant for recipes.
+bool is_helper(const Session *session, const Node *statement);
+
 #endif

@@ -189,10 +189,11 @@ const char *format_source(Session *session, const Source *source) {
     formatter.level = formatter.levels;
     size_t earlier = session->diagnostics.count;
     const Node *tree = parse_file_with_tokens(session, source, &formatter.tokens);
-    if (session->diagnostics.count > earlier || diagnostics_are_full(&session->diagnostics)) return NULL;
+    if (session->diagnostics.count > earlier || diagnostics_are_closed(&session->diagnostics)) return NULL;
 
     for (size_t i = 0; i < formatter.tokens.count; i++) {
         int kind = formatter.tokens.items[i].kind;
+        if (!session_goes_on(session, 0, formatter.tokens.items[i].span)) return NULL;
         if (is_separator(kind))
             formatter.previous = TOKEN_NEWLINE;
         else
@@ -203,7 +204,9 @@ const char *format_source(Session *session, const Source *source) {
 
     const Source *result = source_add(&session->sources, &session->arena, source->kind, source->path,
                                       formatter.out.bytes, formatter.out.length);
-    if (same_trees(tree, parse_file(session, result))) return formatter.out.bytes;
+    if (same_trees(tree, parse_file(session, result)) && !session->diagnostics.has_stopped)
+        return formatter.out.bytes;
+    if (session->diagnostics.has_stopped) return NULL;
     session->diagnostics.count = earlier;
     diagnose(&session->diagnostics, E_UNFORMATTED, (Span){source->base, source->base},
              "formatting would change what this file means, so it is left as it is");

@@ -8,6 +8,8 @@
 #include <stdlib.h>
 #include <utf8proc.h>
 
+enum { MAX_TOKEN_BYTES = 4096 };
+
 typedef const unsigned char *Cursor;
 
 Lexer lexer_start(Session *session, const Source *source) {
@@ -182,8 +184,13 @@ Token lexer_next(Lexer *lexer) {
     int kind;
     do {
         start = lexer->cursor;
-        kind = diagnostics_are_full(&lexer->session->diagnostics) ? TOKEN_END : scan(lexer, &token);
+        kind = session_goes_on(lexer->session, 0, span_from(lexer, start)) ? scan(lexer, &token) : TOKEN_END;
     } while (kind < 0);
+    if ((kind == TOKEN_NAME || kind == TOKEN_TEXT) && lexer->cursor - start > MAX_TOKEN_BYTES) {
+        diagnose(&lexer->session->diagnostics, E_LIMIT, span_from(lexer, start),
+                 "a name or a text may have %d bytes", MAX_TOKEN_BYTES);
+        kind = TOKEN_INVALID;
+    }
     token.kind = (uint8_t)kind;
     token.span = span_from(lexer, start);
     token.starts_line = lexer->line_start != NULL;

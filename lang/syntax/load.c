@@ -4,7 +4,7 @@
 
 #include <errno.h>
 
-enum { MAX_IMPORT_DEPTH = 100 };
+enum { MAX_IMPORT_DEPTH = 100, MAX_FILES = 1000 };
 enum { UNSEEN, OPEN, CLOSED };
 
 typedef struct {
@@ -12,7 +12,7 @@ typedef struct {
     Syntax syntax;
     Table files; // from a real path to its state
     size_t bytes_left;
-    int depth;
+    int depth, file_count;
 } Loader;
 
 static TableEntry *file_state(Loader *loader, const char *real) {
@@ -27,7 +27,8 @@ const SourceText *find_draft(const Session *session, const char *real) {
 // An editor is never left waiting on a pipe, such as the one that it talks through.
 static bool read_import(Loader *loader, const char *real, SourceText *file) {
     Session *session = loader->session;
-    if (find_draft(session, real)) return true;
+    const SourceText *draft = find_draft(session, real);
+    if (draft) return errno = EFBIG, draft->length <= loader->bytes_left;
     if (session->drafts && path_status(file->path).kind == PATH_STREAM) return errno = ESPIPE, false;
     file->text = read_file(&session->arena, file->path, loader->bytes_left, &file->length);
     return file->text != NULL;
@@ -70,6 +71,11 @@ static bool import_file(Loader *loader, const Source *from, const Node *import) 
                  MAX_IMPORT_DEPTH);
         return false;
     }
+    if (loader->file_count == MAX_FILES) {
+        diagnose(&session->diagnostics, E_LIMIT, import->name_span, "a recipe may have %d files", MAX_FILES);
+        session->diagnostics.has_stopped = true;
+        return false;
+    }
     SourceText file = {.path = path};
     if (!read_import(loader, real, &file)) {
         diagnose(&session->diagnostics, E_UNREADABLE, import->name_span, "%s",
@@ -86,10 +92,12 @@ static void load_source(Loader *loader, const Source *source) {
     TableEntry *state = file_state(loader, source->real_path);
     state->number = OPEN;
     loader->bytes_left -= source->length < loader->bytes_left ? source->length : loader->bytes_left;
-    loader->depth++;
+    loader->depth++, loader->file_count++;
     for (Node *statement = parse_file(loader->session, source); statement; statement = statement->next) {
         if (statement->kind == NODE_IMPORT) {
-            if (import_file(loader, source, statement)) continue;
+            if (session_goes_on(loader->session, 0, statement->span) &&
+                import_file(loader, source, statement))
+                continue;
             statement->kind = NODE_BROKEN;
             statement->name = NULL;
         }

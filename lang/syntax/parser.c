@@ -32,7 +32,7 @@ static bool feed_statement(Parser *parser, size_t *index) {
         int kind = kind_at(parser, *index);
         bool separated = follows_separator(parser, *index);
         if (kind == TOKEN_END || (separated && !parser->depth))
-            return !diagnostics_are_full(&parser->session->diagnostics) && feed(parser, TOKEN_END, *index);
+            return !diagnostics_are_closed(&parser->session->diagnostics) && feed(parser, TOKEN_END, *index);
         if (kind == TOKEN_INVALID) return false;
         if (has_decimal_comma(parser, *index)) return report_decimal_comma(parser, *index), false;
         if ((separated && !feed(parser, TOKEN_NEWLINE, *index)) || !feed(parser, kind, *index)) return false;
@@ -61,11 +61,21 @@ static void start_statement(Parser *parser) {
     grammarInit(parser->grammar);
 }
 
+static bool has_too_many_parameters(Parser *parser, const Node *statement) {
+    const Node *excess = statement->kind == NODE_DEFINITION ? statement->first->next : NULL;
+    for (int i = 0; excess && i < MAX_PARAMETERS; i++) excess = excess->next;
+    if (excess)
+        diagnose(&parser->session->diagnostics, E_LIMIT, excess->name_span,
+                 "a definition may have %d parameters", MAX_PARAMETERS)
+            ->hint = "pass a list or a record";
+    return excess != NULL;
+}
+
 static Node *parse_statement(Parser *parser) {
     start_statement(parser);
     size_t index = 0;
     Node *statement = feed_statement(parser, &index) ? parser->builder.result : NULL;
-    if (!statement) {
+    if (!statement || has_too_many_parameters(parser, statement)) {
         statement = broken_statement(parser);
         // What has no name could have declared anything, and an import could have brought anything.
         bool is_named = raw_kind(parser, 1) == TOKEN_NAME && !token_at(parser, 1).starts_line &&
@@ -81,6 +91,11 @@ static bool is_text(Session *session, const Source *source) {
     const char *text = source->text;
     size_t zero = strlen(text);
     Span start = {source->base, source->base};
+    if (source->length > session_text_limit(session)) {
+        diagnose(&session->diagnostics, E_LIMIT, start, "a recipe may have %zu MB of text%s",
+                 session_text_limit(session) >> 20, session->drafts ? " in an editor" : "");
+        return session->diagnostics.has_stopped = true, false;
+    }
     if (!strncmp(text, "\xff\xfe", 2) || !strncmp(text, "\xfe\xff", 2) || (zero < 2 && source->length > 2))
         diagnose(&session->diagnostics, E_ENCODING, start, "this file is UTF-16, but a recipe must be UTF-8")
             ->hint = "save it as UTF-8";

@@ -7,7 +7,9 @@
 #define STAND_IN "_"
 
 static Source *start_scratch(Session *session, const char *text) {
+    static const Table no_drafts; // so that an editor's limits apply
     session_start(session);
+    session->drafts = &no_drafts;
     return source_add(&session->sources, &session->arena, SOURCE_FILE, "", text, strlen(text));
 }
 

@@ -70,6 +70,8 @@ typedef enum {
 
 typedef enum { DEFINES_FUNCTION, DEFINES_SHAPE, DEFINES_GROUP, DEFINES_RECORD } DefinitionKind;
 
+enum { MAX_PARAMETERS = 256 };
+
 typedef struct Node {
     uint8_t kind;   // NodeKind
     uint8_t detail; // an Operator or a DefinitionKind

@@ -8,6 +8,7 @@
 
 #define VFR_MAGIC "\x89VFR\r\n\x1a\n"
 enum { VFR_MAGIC_SIZE = 8, VFR_CHECKSUM_SIZE = 8, VFR_FORMAT_VERSION = 1, VFR_MAX_PROGRAM_ARGUMENTS = 4 };
+enum { VFR_MAX_KERNELS = 1000, VFR_MAX_DECODED_MB = 256 };
 
 // Its code follows that of the one before.
 typedef struct {

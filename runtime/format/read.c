@@ -27,13 +27,21 @@ static uint32_t read_number(Reader *reader) {
     return 0;
 }
 
-static uint32_t read_below(Reader *reader, uint32_t limit, const char *what) {
+static uint32_t read_below(Reader *reader, uint32_t end, const char *what) {
     uint32_t number = read_number(reader);
-    expect(reader, number < limit, what);
+    expect(reader, number < end, what);
     return reader->failed ? 0 : number;
 }
 
+static void limit(Reader *reader, bool is_within, int most, const char *what) {
+    if (is_within || reader->failed) return;
+    reader->failed = true;
+    vfr_error_set(reader->error, VFR_ERROR_LIMIT, "a compiled recipe may have %d %s", most, what);
+}
+
 static void *allocate(Reader *reader, size_t count, size_t item_size) {
+    limit(reader, reader->module->arena.size + (uint64_t)count * item_size <= VFR_MAX_DECODED_MB << 20,
+          VFR_MAX_DECODED_MB, "MB once it is decoded");
     void *items = reader->failed ? NULL : vfr_arena_allocate(&reader->module->arena, count, item_size);
     if (!items && !reader->failed) reader->failed = !VFR_FAIL_MEMORY(reader->error);
     return items;
@@ -99,6 +107,7 @@ static void read_programs(Reader *reader, VfrModule *module) {
                "program");
     }
     module->kernels = read_array(reader, &module->kernel_count, sizeof *module->kernels);
+    limit(reader, module->kernel_count <= VFR_MAX_KERNELS, VFR_MAX_KERNELS, "kinds of shape");
     module->reaches = allocate(reader, module->kernel_count, sizeof *module->reaches);
     for (uint32_t i = 0; i < module->kernel_count && !reader->failed; i++) {
         VfrKernel *kernel = &module->kernels[i];

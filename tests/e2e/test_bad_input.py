@@ -7,7 +7,13 @@ import pytest
 
 from scenes import OWN_SHAPE, SPHERE, carve, recipe
 
-CLEAN = OWN_SHAPE.read_text()
+
+def with_one_comment(path):
+    """So that the lines keep their numbers when an example's heading grows."""
+    return "// An example.\ncave 1" + path.read_text().split("\ncave 1", 1)[1]
+
+
+CLEAN = with_one_comment(OWN_SHAPE)
 SAVED = {
     "byte-order mark": "\ufeff" + CLEAN,
     "CRLF": CLEAN.replace("\n", "\r\n"),
@@ -78,7 +84,7 @@ REFUSED = {
     "empty": ("", "E0003", "1:1", "empty"),
     "only a byte-order mark": ("\ufeff", "E0003", "1:1", "empty"),
     "only comments": ("// soon\n", "E0003", "2:1", "empty"),
-    "cut off": (SPHERE.read_text()[:-12], "E0013", "10:27", "never closed"),
+    "cut off": (with_one_comment(SPHERE)[:-12], "E0013", "10:27", "never closed"),
     "no features": (recipe("world {}"), "E0305", "2:1", "nothing to mesh"),
     "UTF-16": (CLEAN.encode("utf-16"), "E0002", "1:1", "UTF-16"),
     "UTF-16 without a mark": (CLEAN.encode("utf-16-le"), "E0002", "1:1", "UTF-16"),

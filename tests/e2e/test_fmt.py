@@ -2,6 +2,7 @@
 
 import random
 import re
+import resource
 
 import pytest
 
@@ -117,6 +118,21 @@ def test_check_points_at_the_first_change_and_writes_nothing(vfrc):
     path = vfrc.write("a.cave", text)
     assert "a.cave:3:55" in vfrc.run("fmt", "--check", "a.cave", status=1).stderr
     assert path.read_text(encoding="utf-8") == text
+
+
+@pytest.mark.parametrize("before", [TIDY.replace("2 m", "2m"), TIDY.replace("2 m", "2    m")])
+def test_hard_links_stay_one_file(vfrc, before):
+    (other := vfrc.folder / "b.cave").hardlink_to(vfrc.write("a.cave", before))
+    vfrc.run("fmt", "a.cave")
+    assert other.read_text(encoding="utf-8") == TIDY and other.stat().st_nlink == 2
+
+
+def test_a_linked_file_that_cannot_grow_is_left_as_it_was(vfrc):
+    path = vfrc.write("a.cave", before := b"cave 1\nlet a=[1,2,3,4]\n")
+    (vfrc.folder / "b.cave").hardlink_to(path)
+    room = len(before) + 2, len(before) + 2
+    vfrc.run("fmt", path, status=1, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, room))
+    assert path.read_bytes() == before
 
 
 def test_a_formatted_file_is_not_touched(vfrc):

@@ -136,7 +136,7 @@ def test_a_buffer_with_no_file(client):
 @pytest.mark.parametrize(
     "marked, present, absent",
     [
-        ("cham|", "chamber passage let param", "sphere hall"),
+        ("cham|", "chamber passage let param", "sphere hall passage_body"),
         ("cham| other { at: 1 }", "chamber", "let"),
         ("chamber b { |", "at size form id", "hall sphere"),
         ("chamber b {\n  at: (0, 0, 0) m\n  si|\n  heading: 3 deg\n}", "size", "at heading"),

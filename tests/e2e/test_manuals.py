@@ -83,15 +83,27 @@ def test_completions_need_a_known_shell(vfrc):
         assert "bash, zsh or fish" in vfrc.run("completions", *arguments, status=2).stderr
 
 
-def test_the_reference_has_all_of_the_library(vfrc):
+def test_the_reference_has_what_recipes_use_and_no_helpers(vfrc):
     reference = vfrc.run("doc").stdout
-    files = sorted(REPOSITORY.glob("stdlib/*.cave"))
-    library = "".join(path.read_text(encoding="utf-8") for path in files)
-    names = re.findall(r"^(?!cave 1)[a-z_]+ (\w+)", library, re.MULTILINE)
-    assert re.findall(r"^### `(\w+)`", reference, re.MULTILINE) == names and len(names) > 100
-    assert re.findall(r"^## (.+)", reference, re.MULTILINE) == [path.stem for path in files]
-    for comment in re.findall(r"^// (.+)\n[a-z]", library, re.MULTILINE):
-        assert comment in reference.replace("\\", "")
+    library = "".join(path.read_text(encoding="utf-8") for path in sorted(REPOSITORY.glob("stdlib/*.cave")))
+    declaration = r"^(?!cave 1)[a-z_]+ (\w+)"
+    names = re.findall(declaration, library, re.MULTILINE)
+    public = set((REPOSITORY / "stdlib/public.txt").read_text().split("\n", 1)[1].split())
+    assert re.findall(r"^### `(\w+)`", reference, re.MULTILINE) == [name for name in names if name in public]
+    assert public <= set(names) and "chamber" in public and "chamber_void" not in public
+    assert re.findall(r"^## (.+)", reference, re.MULTILINE) == re.findall(
+        r"^- \[(\w+)", reference, re.MULTILINE
+    )
+    for comment, name in re.findall(r"^// (.+)\n[a-z_]+ (\w+)", library, re.MULTILINE):
+        assert name not in public or comment in reference.replace("\\", "")
+
+    manuals = "".join(path.read_text(encoding="utf-8") for path in REPOSITORY.glob("docs/*.md"))
+    examples = [path.read_text(encoding="utf-8") for path in REPOSITORY.glob("examples/*.cave")]
+    for text in examples + re.findall(r"```cave\n(.*?)```", manuals, re.DOTALL):
+        used = set(re.findall(r"^\w+|\w+(?=\()", text, re.MULTILINE)) - set(
+            re.findall(declaration, text, re.MULTILINE)
+        )
+        assert used & set(names) <= public
 
 
 def test_one_name(vfrc):

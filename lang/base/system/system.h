@@ -22,6 +22,7 @@ typedef struct {
     PathKind kind;
     uint64_t size;
     uint64_t device, number; // together they name the file, whatever path leads to it
+    uint64_t links;          // how many names it has
 } PathStatus;
 
 PathStatus path_status(const char *path);
@@ -31,6 +32,8 @@ bool is_path_taken(const char *path); // even by a link that leads nowhere
 const char *resolve_path(Arena *arena, const char *path);
 
 FILE *open_to_read(const char *path);               // NULL, with errno set, on failure
+FILE *open_to_update(const char *path);             // likewise; it must be there already
+int cut_file(FILE *file, uint64_t size);            // 0 or an errno
 int make_folder(const char *path, bool is_private); // 0 or an errno
 void remove_path(const char *path);                 // a file, or a folder that is empty
 void set_read_only(const char *path, bool is_read_only);

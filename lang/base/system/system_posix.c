@@ -29,7 +29,7 @@ PathStatus path_status(const char *path) {
     struct stat status;
     if (stat(path, &status)) return (PathStatus){.kind = PATH_MISSING};
     PathKind kind = S_ISREG(status.st_mode) ? PATH_FILE : S_ISDIR(status.st_mode) ? PATH_FOLDER : PATH_STREAM;
-    return (PathStatus){kind, (uint64_t)status.st_size, status.st_dev, status.st_ino};
+    return (PathStatus){kind, (uint64_t)status.st_size, status.st_dev, status.st_ino, status.st_nlink};
 }
 
 bool is_path_taken(const char *path) {
@@ -46,6 +46,14 @@ const char *resolve_path(Arena *arena, const char *path) {
 
 FILE *open_to_read(const char *path) {
     return fopen(path, "rb");
+}
+
+FILE *open_to_update(const char *path) {
+    return fopen(path, "r+b");
+}
+
+int cut_file(FILE *file, uint64_t size) {
+    return ftruncate(fileno(file), (off_t)size) ? errno : 0;
 }
 
 int make_folder(const char *path, bool is_private) {

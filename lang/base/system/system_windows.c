@@ -107,7 +107,7 @@ PathStatus path_status(const char *path) {
     if (GetFileType(handle) == FILE_TYPE_DISK && GetFileInformationByHandle(handle, &about))
         status = (PathStatus){about.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY ? PATH_FOLDER : PATH_FILE,
                               joined(about.nFileSizeHigh, about.nFileSizeLow), about.dwVolumeSerialNumber,
-                              joined(about.nFileIndexHigh, about.nFileIndexLow)};
+                              joined(about.nFileIndexHigh, about.nFileIndexLow), about.nNumberOfLinks};
     CloseHandle(handle);
     return status;
 }
@@ -134,6 +134,15 @@ FILE *open_to_read(const char *path) {
     WidePath room;
     if (path_status(path).kind == PATH_FOLDER) return errno = EISDIR, NULL;
     return _wfopen(widen_path(path, &room), L"rb");
+}
+
+FILE *open_to_update(const char *path) {
+    WidePath room;
+    return _wfopen(widen_path(path, &room), L"r+b");
+}
+
+int cut_file(FILE *file, uint64_t size) {
+    return _chsize_s(_fileno(file), (long long)size);
 }
 
 // A folder takes its parent's permissions, which within a profile are private.
