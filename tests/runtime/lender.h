@@ -6,7 +6,7 @@
 #include <stddef.h>
 
 typedef struct {
-    atomic_size_t requests, live_blocks, largest;
+    atomic_size_t requests, live_blocks, live_bytes, largest;
     size_t first_refused, refusals; // requests are numbered from 0
 } Lender;
 
