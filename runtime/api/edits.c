@@ -2,8 +2,6 @@
 #include "runtime/api/handles.h"
 #include "runtime/base/float_mode.h"
 
-#include <string.h>
-
 // What an entry point keeps while it works.
 typedef struct {
     VfrFloatMode host_mode;
@@ -16,19 +14,8 @@ static bool leave(const Call *call, bool done, VfrError *error) {
     return done;
 }
 
-static bool is_given(const void *argument, const char *name, VfrError *error) {
-    return argument || VFR_FAIL(error, VFR_ERROR_ARGUMENT, "%s is NULL", name);
-}
-
-// A host's struct may be from an older header, and so shorter.
-static void give(void *given, const void *own) {
-    uint32_t size;
-    memcpy(&size, given, sizeof size);
-    memcpy((char *)given + sizeof size, (const char *)own + sizeof size, size - sizeof size);
-}
-
 static bool check_bodies(const VfrEdit *edit, VfrError *error) {
-    if (edit->body_count && !is_given(edit->bodies, "`bodies`", error)) return false;
+    if (edit->body_count && !vfr_check_given(edit->bodies, "`bodies`", error)) return false;
     for (size_t i = 0; i < edit->body_count; i++) {
         const VfrCapsule *body = &edit->bodies[i];
         if (!vfr_check_point(body->centre, "a body's centre", error) ||
@@ -43,17 +30,16 @@ static bool check_bodies(const VfrEdit *edit, VfrError *error) {
 
 static bool take_edit(const VfrEdit *given, VfrEdit *edit, VfrCommand *command, VfrError *error) {
     *edit = vfr_default_edit();
-    return is_given(given, "the edit", error) && vfr_take_definition(edit, given, error) &&
+    return vfr_check_given(given, "the edit", error) && vfr_take_definition(edit, given, error) &&
            vfr_command_from_edit(edit, command, error);
 }
 
 // Where no rock moves, the tick is left out, so it makes no edit longer.
-static bool set_tick(const VfrCave *cave, VfrCommand *command) {
+static void set_tick(const VfrCave *cave, VfrCommand *command) {
     if (!vfr_atlas_near(cave->atlas)->motion)
         command->has_tick = command->is_fixed = false, command->tick = command->wave = 0;
     else if (!command->has_tick)
         command->has_tick = true, command->tick = vfr_tick(cave);
-    return true;
 }
 
 bool vfr_edit(VfrCave *cave, const VfrEdit *edit, VfrEditResult *result, VfrError *error) {
@@ -61,19 +47,21 @@ bool vfr_edit(VfrCave *cave, const VfrEdit *edit, VfrEditResult *result, VfrErro
     VfrEdit own;
     VfrCommand command;
     VfrEditResult answer = vfr_default_edit_result();
-    bool done = is_given(cave, "the cave", &call.error) && take_edit(edit, &own, &command, &call.error) &&
-                set_tick(cave, &command) && check_bodies(&own, &call.error) &&
+    bool done = vfr_check_given(cave, "the cave", &call.error) &&
+                take_edit(edit, &own, &command, &call.error) && check_bodies(&own, &call.error) &&
                 vfr_take_definition(&answer, result, &call.error) &&
-                (!answer.debris_capacity || is_given(answer.debris, "`debris`", &call.error)) &&
-                vfr_editor_apply(cave->editor, &command, &own, result ? &answer : NULL, &call.error);
-    if (done && result) give(result, &answer);
+                (!answer.debris_capacity || vfr_check_given(answer.debris, "`debris`", &call.error));
+    if (done) set_tick(cave, &command);
+    done = done && vfr_editor_apply(cave->editor, &command, &own, result ? &answer : NULL, &call.error);
+    if (done) vfr_give_definition(result, &answer);
     return leave(&call, done, error);
 }
 
 bool vfr_edit_state(VfrCave *cave, VfrEditState *state, VfrError *error) {
     Call call = {.host_mode = vfr_float_mode_enter()};
     return leave(&call,
-                 is_given(cave, "the cave", &call.error) && is_given(state, "the state", &call.error) &&
+                 vfr_check_given(cave, "the cave", &call.error) &&
+                     vfr_check_given(state, "the state", &call.error) &&
                      vfr_editor_state(cave->editor, state, &call.error),
                  error);
 }
@@ -81,7 +69,8 @@ bool vfr_edit_state(VfrCave *cave, VfrEditState *state, VfrError *error) {
 bool vfr_edit_drop(VfrCave *cave, uint64_t id, VfrError *error) {
     Call call = {.host_mode = vfr_float_mode_enter()};
     return leave(&call,
-                 is_given(cave, "the cave", &call.error) && vfr_editor_drop(cave->editor, id, &call.error),
+                 vfr_check_given(cave, "the cave", &call.error) &&
+                     vfr_editor_drop(cave->editor, id, &call.error),
                  error);
 }
 
@@ -90,7 +79,8 @@ bool vfr_edit_encode(const VfrEdit *edit, uint8_t bytes[VFR_MOST_EDIT_BYTES], si
     Call call = {.host_mode = vfr_float_mode_enter()};
     VfrEdit own;
     VfrCommand command;
-    if (!is_given(bytes, "`bytes`", &call.error) || !is_given(byte_count, "`byte_count`", &call.error) ||
+    if (!vfr_check_given(bytes, "`bytes`", &call.error) ||
+        !vfr_check_given(byte_count, "`byte_count`", &call.error) ||
         !take_edit(edit, &own, &command, &call.error))
         return leave(&call, false, error);
     VfrWriter writer = {.bytes = {bytes, 0, VFR_MOST_EDIT_BYTES}};
@@ -102,7 +92,7 @@ bool vfr_edit_encode(const VfrEdit *edit, uint8_t bytes[VFR_MOST_EDIT_BYTES], si
 bool vfr_edit_decode(const void *bytes, size_t byte_count, VfrEdit *edit, size_t *used, VfrError *error) {
     VfrEdit own = vfr_default_edit();
     VfrCommand command;
-    if (!is_given(bytes, "`bytes`", error) || !is_given(edit, "the edit", error) ||
+    if (!vfr_check_given(bytes, "`bytes`", error) || !vfr_check_given(edit, "the edit", error) ||
         !vfr_take_definition(&own, edit, error))
         return false;
     VfrReader reader = vfr_reader_of(bytes, byte_count);
@@ -111,7 +101,7 @@ bool vfr_edit_decode(const void *bytes, size_t byte_count, VfrEdit *edit, size_t
         return VFR_FAIL(error, VFR_ERROR_FORMAT, "there are more bytes than one edit's");
     if (used) *used = byte_count - vfr_bytes_left(&reader);
     vfr_command_to_edit(&command, &own);
-    give(edit, &own);
+    vfr_give_definition(edit, &own);
     return true;
 }
 
@@ -129,7 +119,8 @@ bool vfr_snapshot_write(VfrCave *cave, void (*take)(void *context, const void *b
 bool vfr_snapshot_read(VfrCave *cave, const void *bytes, size_t byte_count, VfrError *error) {
     Call call = {.host_mode = vfr_float_mode_enter()};
     return leave(&call,
-                 is_given(cave, "the cave", &call.error) && is_given(bytes, "`bytes`", &call.error) &&
+                 vfr_check_given(cave, "the cave", &call.error) &&
+                     vfr_check_given(bytes, "`bytes`", &call.error) &&
                      vfr_editor_read(cave->editor, bytes, byte_count, &call.error),
                  error);
 }
@@ -139,11 +130,11 @@ bool vfr_save_open(VfrCave *cave, const VfrSaveDefinition *definition, VfrSaveRe
     Call call = {.host_mode = vfr_float_mode_enter()};
     VfrSaveDefinition own = vfr_default_save();
     VfrSaveReport answer = {.size = sizeof answer};
-    bool done = is_given(cave, "the cave", &call.error) &&
+    bool done = vfr_check_given(cave, "the cave", &call.error) &&
                 vfr_take_definition(&own, definition, &call.error) &&
-                is_given(own.path, "the save's path", &call.error) &&
+                vfr_check_given(own.path, "the save's path", &call.error) &&
                 vfr_take_definition(&answer, report, &call.error) &&
                 vfr_editor_open(cave->editor, &own, &answer, &call.error);
-    if (done && report) give(report, &answer);
+    if (done) vfr_give_definition(report, &answer);
     return leave(&call, done, error);
 }

@@ -26,8 +26,12 @@ void vfr_give_definition(void *given, const void *own) {
     memcpy(given, &size, sizeof size);
 }
 
+bool vfr_check_given(const void *argument, const char *what, VfrError *error) {
+    return argument || VFR_FAIL(error, VFR_ERROR_ARGUMENT, "%s is NULL", what);
+}
+
 bool vfr_check_point(const double point[3], const char *what, VfrError *error) {
-    if (!point) return VFR_FAIL(error, VFR_ERROR_ARGUMENT, "%s is NULL", what);
+    if (!vfr_check_given(point, what, error)) return false;
     for (int k = 0; k < 3; k++)
         if (!(fabs(point[k]) < VFR_WORLD_LIMIT))
             return VFR_FAIL(error, VFR_ERROR_ARGUMENT,

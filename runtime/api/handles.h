@@ -24,10 +24,12 @@ VfrCave *vfr_cave_from_world(const VfrWorldDefinition *definition, VfrError *err
 // shorter, and keeps the defaults of what it lacks. NULL keeps them all.
 bool vfr_take_definition(void *own, const void *given, VfrError *error);
 
-// The reverse, for defaults. What a newer header has more is zeroed.
+// The reverse, for defaults and results. What a newer header has more is zeroed.
 void vfr_give_definition(void *given, const void *own);
 
-// Fails unless the point is finite and within the world's limit. `what` names it in the message.
+// These fail for NULL, and the second unless the point is finite and within the world's limit. `what` names
+// it in the message.
+bool vfr_check_given(const void *argument, const char *what, VfrError *error);
 bool vfr_check_point(const double point[3], const char *what, VfrError *error);
 
 // Where the rock that is at a point, at the cave's tick, is at rest.

@@ -32,3 +32,8 @@ const char *vfr_recipe_file(const VfrRecipe *recipe, VfrSite site) {
     return recipe && site.line && site.file < recipe->module.file_count ? recipe->module.files[site.file]
                                                                         : NULL;
 }
+
+const VfrParameter *vfr_recipe_parameters(const VfrRecipe *recipe, size_t *count) {
+    if (count) *count = recipe ? recipe->module.settable_count : 0;
+    return recipe ? recipe->module.settable : NULL;
+}

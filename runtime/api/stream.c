@@ -33,7 +33,7 @@ static bool check_radius(double radius, double most, const char *name, VfrError 
 }
 
 static bool check_stream(const VfrStream *stream, VfrError *error) {
-    return stream || VFR_FAIL(error, VFR_ERROR_ARGUMENT, "the stream is NULL");
+    return vfr_check_given(stream, "the stream", error);
 }
 
 static bool read_viewer(const VfrStream *stream, const VfrViewer *given, VfrEye *eye, VfrError *error) {
@@ -166,7 +166,7 @@ bool vfr_stream_counters(VfrStream *stream, VfrCounters *counters, VfrError *err
     vfr_unlock(&stream->lock);
     vfr_pages_count(&stream->pages, &all);
     all.layouts = vfr_atlas_layout_count(stream->atlas);
-    all.size = counters->size;
-    memcpy(counters, &all, all.size);
+    all.size = sizeof all;
+    vfr_give_definition(counters, &all);
     return true;
 }

@@ -291,7 +291,8 @@ bool vfr_editor_open(VfrEditor *editor, const VfrSaveDefinition *definition, Vfr
                      VfrError *error) {
     VfrWork work;
     if (!start_work(editor, &work, error)) return end_work(editor, &work, false);
-    VfrIntake intake = {editor->geometry, .may_carry_over = definition->carries_over};
+    VfrIntake intake = {editor->geometry, .may_carry_over = definition->carries_over,
+                        .report.size = sizeof *report};
     bool done = editor->save.is_open ? VFR_FAIL(error, VFR_ERROR_ARGUMENT, "the cave has a save already")
                                      : open_save(editor, &work, definition, &intake);
     *report = intake.report;

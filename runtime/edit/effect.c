@@ -156,8 +156,8 @@ bool vfr_find_difference(VfrWork *work, const VfrEdits *before, const VfrBox *bo
 bool vfr_would_bury(const VfrEffect *effect, VfrMoment *moment, const VfrCapsule *body, double cell) {
     if (!effect->filled.words) return false;
     Vector centre = vector_of(body->centre), axis = vector_of(body->half_axis);
-    double reach = body->radius + cell, squared = dot(axis, axis);
-    VfrBox box = vfr_box_grown(&VFR_POINT_BOX(centre.at), reach + sqrt(squared)),
+    double reach = body->radius + cell;
+    VfrBox box = vfr_box_grown(&VFR_POINT_BOX(centre.at), reach + length_of(axis)),
            all = vfr_block_box(&effect->filled.block, cell);
     box = vfr_box_in_motion(moment->motion, &box);
     vfr_box_clip(&box, &all);
@@ -169,8 +169,7 @@ bool vfr_would_bury(const VfrEffect *effect, VfrMoment *moment, const VfrCapsule
             Vector point = scaled((Vector){{(double)x, (double)y, (double)z}}, cell);
             vfr_move_point(moment, point.at, NULL);
             Vector offset = minus(point, centre);
-            double along = squared > 0 ? clamped(dot(offset, axis) / squared, -1, 1) : 0;
-            if (length_of(moved(offset, axis, -along)) < reach) return true;
+            if (length_of(minus(offset, foot_on_axis(axis, offset))) < reach) return true;
         }
     }
     return false;

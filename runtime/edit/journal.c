@@ -152,7 +152,6 @@ bool vfr_next_record(VfrContents *contents, VfrReader *record) {
 }
 
 static bool drop_leftovers(VfrJournal *journal, VfrError *error) {
-
     if (journal->has_leftovers && !vfr_file_truncate(journal->file, journal->end, error)) return false;
     journal->has_leftovers = false;
     return true;
@@ -176,7 +175,6 @@ bool vfr_journal_append(VfrJournal *journal, const void *bytes, size_t size, Vfr
         !write_at(journal, journal->end, record, writer.bytes.count, error))
         return false;
     journal->end += writer.bytes.count;
-
     return true;
 }
 

@@ -79,10 +79,11 @@ static bool survey_block(const Survey *survey, VfrSampler *sampler, const VfrBlo
     if (!any) return true;
     bool starts_as_air;
     VfrMesher *mesher = survey->work->mesher;
-    const uint64_t *points = survey->mark ? vfr_find_lattice_mark(mesher, &lattice, survey->mark)
-                             : choose_features(survey, sampler, &lattice.box, &starts_as_air)
-                                 ? vfr_find_lattice_air(mesher, &lattice, wanted, starts_as_air)
-                                 : NULL;
+    const uint64_t *points = NULL;
+    if (survey->mark)
+        points = vfr_find_lattice_mark(mesher, &lattice, survey->mark);
+    else if (choose_features(survey, sampler, &lattice.box, &starts_as_air))
+        points = vfr_find_lattice_air(mesher, &lattice, wanted, starts_as_air);
     if (!points) return false;
     VFR_FOR_LINES(*block, y, z) {
         vfr_volume_row(survey->points, y, z)[word] |=
