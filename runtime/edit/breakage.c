@@ -1,4 +1,5 @@
 #include "runtime/edit/effect.h"
+#include "runtime/query/meaning.h"
 #include "runtime/query/vector.h"
 #include "runtime/world/query.h"
 
@@ -114,6 +115,15 @@ static bool take(const Breakage *breakage, VfrDebris debris, const double positi
            VFR_PUSH(work->allocator, breakage->effect->debris, debris);
 }
 
+// Undiggable rock and a route's support hold on to what is rooted in them. False if memory runs out.
+static bool check_root(VfrSampler *sampler, const double root[3], bool *is_protected) {
+    if (!vfr_find_features(sampler, &VFR_POINT_BOX(root), 1 << VFR_SOLID)) return false;
+    const VfrFeature *rock = vfr_find_winner(sampler, root, sampler->world->layout.cell);
+    *is_protected =
+        rock && !vfr_mark_of(rock) && rock->stage == VFR_STAGE_OF_SUPPORTS && !vfr_feature_is_air(rock);
+    return true;
+}
+
 static bool take_formations(const Breakage *breakage, VfrSampler *sampler, const VfrBox *part) {
     if (!vfr_find_features(sampler, part, 1 << VFR_THIN)) return false;
     vfr_sort_found(sampler);
@@ -135,24 +145,21 @@ static bool take_formations(const Breakage *breakage, VfrSampler *sampler, const
         if (vfr_set_has(breakage->spared, debris.material) &&
             !undermines(breakage, sampler, formation->anchor))
             continue;
-        if (!take(breakage, debris, formation->anchor)) return false;
+        bool is_protected;
+        if (!check_root(sampler, formation->anchor, &is_protected)) return false;
+        if (is_protected)
+            breakage->effect->clipping = VFR_PROTECTED;
+        else if (!take(breakage, debris, formation->anchor))
+            return false;
     }
     return true;
 }
 
-// They are sorted by X. Those that describe the cave, such as a chamber's, stay true whatever is dug.
+// Those that describe the cave, such as a chamber's, stay true whatever is dug.
 static bool take_markers(const Breakage *breakage, VfrSampler *sampler, const VfrBox *part) {
     const VfrLayout *layout = &sampler->world->layout;
-    size_t first = 0;
-    for (size_t end = layout->markers.count; first < end;) {
-        size_t middle = (first + end) / 2;
-        if (layout->markers.items[middle].position[0] < part->low[0])
-            first = middle + 1;
-        else
-            end = middle;
-    }
-    for (size_t i = first; i < layout->markers.count && layout->markers.items[i].position[0] <= part->high[0];
-         i++) {
+    for (size_t i = vfr_first_marker_from(layout, part->low[0]);
+         i < layout->markers.count && layout->markers.items[i].position[0] <= part->high[0]; i++) {
         const VfrMarker *marker = &layout->markers.items[i];
         VfrDebris debris = {VFR_DEBRIS_MARKER, .id = marker->id, .bounds = VFR_POINT_BOX(marker->position)};
         if (vfr_box_holds(part, &debris.bounds) && !strcmp(marker->kind, "marker") &&

@@ -67,23 +67,27 @@ static VfrEntry *find_target(const VfrLedger *ledger, const VfrCommand *command)
 }
 
 static bool is_round(const VfrEntry *entry) {
-    return entry->command.form.shape != VFR_SHAPE_BRUSH && !entry->has_debris && !entry->command.has_tick;
+    return entry->command.form.shape != VFR_SHAPE_BRUSH && !entry->has_debris;
 }
 
-static bool overlap(const VfrEntry *a, const VfrEntry *b, double cell) {
+// A shape is where it says at its tick, and what it took may rest as far away as the rock moves.
+static bool overlap(const VfrWork *work, const VfrEntry *a, const VfrEntry *b) {
     if (!vfr_boxes_touch(&a->bounds, &b->bounds)) return false;
     if (!is_round(a) || !is_round(b)) return true;
     VfrBalls one = vfr_form_balls(&a->command.form), other = vfr_form_balls(&b->command.form);
+    const VfrMotion *motion = vfr_atlas_near(work->atlas)->motion;
+    double margin =
+        2 * work->cell + vfr_reach_within(motion, &a->bounds) + vfr_reach_within(motion, &b->bounds);
     return length_of(minus(vector_of(one.middle), vector_of(other.middle))) <=
-           one.outer + other.outer + 2 * cell;
+           one.outer + other.outer + margin;
 }
 
 // Redoing a run of edits in their order makes each later than the next one's undoing, which is no conflict.
-static const VfrEntry *find_conflict(const VfrLedger *ledger, const VfrEntry *entry, double cell) {
+static const VfrEntry *find_conflict(const VfrWork *work, const VfrLedger *ledger, const VfrEntry *entry) {
     for (size_t i = ledger->entries.count; i--;) {
         const VfrEntry *other = ledger->entries.items[i];
         if (!other->is_undone && (entry->is_undone ? other->made : other->time) > entry->time &&
-            overlap(entry, other, cell))
+            overlap(work, entry, other))
             return other;
     }
     return NULL;
@@ -137,7 +141,7 @@ bool vfr_prepare_change(VfrWork *work, const VfrLedger *ledger, const VfrCommand
     if (vfr_leaves_marks(command))
         return vfr_prepare_marks(work, ledger->edits, command, first_order, change);
     if (!(change->entry = find_target(ledger, command))) return change->refusal = VFR_NO_SUCH_EDIT, true;
-    const VfrEntry *conflict = find_conflict(ledger, change->entry, work->cell);
+    const VfrEntry *conflict = find_conflict(work, ledger, change->entry);
     change->other_id = change->command.target = id_of(conflict ? conflict : change->entry);
     if (conflict) return change->refusal = VFR_CONFLICT, true;
     return command->operation == VFR_UNDO

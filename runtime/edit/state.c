@@ -15,6 +15,7 @@ enum {
     CHECKSUM_BYTES = 8,
     FORMAT_VERSION = 1,
     MOST_RUN = 255,
+    MOST_QUOTED = 60,
     MOST_GRID_SIDE = 2 * VFR_MOST_EDIT_IN_CELLS,
     IS_UNDONE = 1,
     HAS_DEBRIS = 2
@@ -130,7 +131,6 @@ static bool not_understood(Loader *loader) {
 static VfrBox read_box(VfrReader *reader) {
     VfrBox box;
     for (int k = 0; k < 6; k++) (k < 3 ? box.low : box.high)[k % 3] = vfr_read_real(reader);
-
     return box;
 }
 
@@ -245,7 +245,8 @@ void vfr_take_in_command(const VfrIntake *intake, VfrCommand *command) {
     command->spared = spared;
 }
 
-static bool refuse_other_cave(Loader *loader, uint64_t numeric_version, uint64_t seed, double cell) {
+static bool refuse_other_cave(Loader *loader, uint64_t numeric_version, uint64_t seed, double cell,
+                              VfrReader lost_material) {
     const VfrLayout *layout = &vfr_atlas_home(loader->work->atlas)->layout;
     VfrError *error = loader->work->error;
     if (seed != layout->seed)
@@ -254,6 +255,10 @@ static bool refuse_other_cave(Loader *loader, uint64_t numeric_version, uint64_t
     if (cell != layout->cell)
         return VFR_FAIL(error, VFR_ERROR_STALE, "it is for a cell of %g m, and this cave's is %g m", cell,
                         layout->cell);
+    if (lost_material.at)
+        return VFR_FAIL(
+            error, VFR_ERROR_STALE, "it is for a recipe with the material `%.*s`, and this one has none",
+            (int)VFR_MIN(vfr_bytes_left(&lost_material), MOST_QUOTED), (const char *)lost_material.at);
     return VFR_FAIL(error, VFR_ERROR_STALE, "%s",
                     numeric_version != VFR_NUMERIC_VERSION
                         ? "it is from a version that computes caves differently"
@@ -268,6 +273,7 @@ static bool read_cave(Loader *loader) {
              geometry = vfr_read_fixed(reader, sizeof geometry);
     uint64_t seed = vfr_read_number(reader, UINT64_MAX);
     double cell = vfr_read_real(reader);
+    VfrReader lost_material = {0};
     for (size_t i = 0; i < VFR_MATERIAL_SLOTS; i++) intake->materials[i] = VFR_OWN_ROCK;
     for (size_t i = 0, count = (size_t)vfr_read_number(reader, VFR_MAX_MATERIALS); i < count; i++) {
         size_t length = (size_t)vfr_read_number(reader, vfr_bytes_left(reader));
@@ -279,12 +285,13 @@ static bool read_cave(Loader *loader) {
             if (strlen(own_name) == length && !memcmp(own_name, name, length))
                 intake->materials[i] = (uint32_t)own;
         }
+        if (name && intake->materials[i] == VFR_OWN_ROCK) lost_material = vfr_reader_of(name, length);
     }
     loader->draft->revision = vfr_read_number(reader, VFR_MOST_REVISION);
     if (reader->has_failed) return not_understood(loader);
     intake->report.was_carried_over = geometry != intake->geometry;
     return !is_carried(loader) || intake->may_carry_over ||
-           refuse_other_cave(loader, numeric_version, seed, cell);
+           refuse_other_cave(loader, numeric_version, seed, cell, lost_material);
 }
 
 static bool read_ids(Loader *loader) {

@@ -371,7 +371,8 @@ VFR_API bool vfr_query_water(VfrCave *cave, const double *points, size_t count, 
                              VfrError *error);
 
 // Copies the name of the feature that holds a point, such as "hall" or "wing.cell", or "" if none does. Where
-// cavities overlap it is the largest. It fails if `size` bytes are too few.
+// cavities overlap it is a place before a passage, and then the largest. It fails if `size` bytes are too
+// few.
 VFR_API bool vfr_name_at(VfrCave *cave, const double point[3], char *name, size_t size, VfrError *error);
 
 // The same for the `feature` of an answer or a hit, given the position where it was found.

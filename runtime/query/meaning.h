@@ -12,6 +12,13 @@ bool vfr_visit(VfrAtlas *atlas, const VfrBox *box, const VfrVisitor *visitor, Vf
 bool vfr_judge_route(VfrAtlas *atlas, int64_t tick, const VfrRoute *route, VfrRouteVerdict *verdict,
                      VfrError *error);
 
+// Markers are sorted by X. This is the index of the first that is not west of `x`.
+size_t vfr_first_marker_from(const VfrLayout *layout, double x);
+
+// The least says most about a place. A marker that is NULL, or of another kind, is VFR_NO_PLACE.
+enum { VFR_NO_PLACE = 4 };
+size_t vfr_rank_of_place(const VfrMarker *marker);
+
 // The named feature that holds a point, or NULL. False if memory runs out.
 bool vfr_find_holder(VfrSampler *sampler, const double point[3], const VfrFeature **holder);
 

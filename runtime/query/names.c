@@ -1,30 +1,58 @@
 #include "runtime/query/meaning.h"
 #include "runtime/world/query.h"
 
+#include <string.h>
+
 enum { HIT_IN_CELLS = 2 }; // no point of a triangle is further from the shape that one of its vertices is on
 
-// A route's corridor comes late in order to win, and the sky early in order to lose, but neither is the room.
-static uint32_t rank_of(const VfrFeature *feature) {
-    return feature->stage == VFR_STAGE_OF_SKY ? VFR_STAGE_COUNT : feature->stage;
+size_t vfr_first_marker_from(const VfrLayout *layout, double x) {
+    size_t first = 0;
+    for (size_t end = layout->markers.count; first < end;) {
+        size_t middle = (first + end) / 2;
+        if (layout->markers.items[middle].position[0] < x)
+            first = middle + 1;
+        else
+            end = middle;
+    }
+    return first;
+}
+
+size_t vfr_rank_of_place(const VfrMarker *marker) {
+    static const char *const kinds[VFR_NO_PLACE] = {"chamber", "junction", "entrance", "survey"};
+    for (size_t rank = 0; marker && rank < VFR_NO_PLACE; rank++)
+        if (!strcmp(marker->kind, kinds[rank])) return rank;
+    return VFR_NO_PLACE;
+}
+
+static bool is_place(const VfrLayout *layout, const VfrFeature *feature, const VfrBox *extent) {
+    for (size_t i = vfr_first_marker_from(layout, extent->low[0]);
+         i < layout->markers.count && layout->markers.items[i].position[0] <= extent->high[0]; i++) {
+        const VfrMarker *marker = &layout->markers.items[i];
+        if (!strcmp(marker->name, feature->name) && vfr_rank_of_place(marker) != VFR_NO_PLACE) return true;
+    }
+    return false;
 }
 
 static double volume_of(const VfrBox *box) {
     return (box->high[0] - box->low[0]) * (box->high[1] - box->low[1]) * (box->high[2] - box->low[2]);
 }
 
-// Passages run on to the middle of a chamber, in short pieces, so there the chamber is the largest.
+// A route's corridor comes late in order to win, and the sky early in order to lose, but neither is the room.
+// Passages run on to the middle of a place, and a piece of one can be larger than a small chamber.
 static const VfrFeature *find_room(VfrSampler *sampler, const double point[3]) {
     const VfrFeature *room = NULL;
+    uint32_t least_rank = UINT32_MAX;
     double largest = 0;
     vfr_sort_found(sampler);
     for (size_t i = 0; i < sampler->found.count; i++) {
         const VfrFeature *feature = vfr_found_feature(sampler, i);
-        double volume = volume_of(vfr_extent(sampler, sampler->found.items[i]));
-        bool is_better = !room || rank_of(feature) < rank_of(room) ||
-                         (rank_of(feature) == rank_of(room) && volume > largest);
-        if (is_better && vfr_feature_is_air(feature) && *feature->name &&
-            vfr_feature_holds(sampler, feature, point))
-            room = feature, largest = volume;
+        if (!vfr_feature_is_air(feature) || !*feature->name || !vfr_feature_holds(sampler, feature, point))
+            continue;
+        const VfrBox *extent = vfr_extent(sampler, sampler->found.items[i]);
+        uint32_t stage = feature->stage == VFR_STAGE_OF_SKY ? VFR_STAGE_COUNT : feature->stage;
+        uint32_t rank = 2 * stage + !is_place(&sampler->world->layout, feature, extent);
+        if (rank < least_rank || (rank == least_rank && volume_of(extent) > largest))
+            room = feature, least_rank = rank, largest = volume_of(extent);
     }
     return room;
 }

@@ -7,7 +7,6 @@
 #include "runtime/world/query.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 // Something that makes a point a place: a marker, or else a passage's end.
 typedef struct {
@@ -76,15 +75,6 @@ static void show_markers(Visit *visit) {
     }
 }
 
-static const char *const kinds_of_place[] = {"chamber", "junction", "entrance", "survey"};
-
-// The least says most about a place.
-static size_t rank_of(const VfrMarker *marker) {
-    for (size_t rank = 0; marker && rank < VFR_COUNT_OF(kinds_of_place); rank++)
-        if (!strcmp(marker->kind, kinds_of_place[rank])) return rank;
-    return VFR_COUNT_OF(kinds_of_place);
-}
-
 static int compare_positions(const Claim *a, const Claim *b) {
     for (int k = 0; k < 3; k++)
         if (a->position[k] != b->position[k]) return a->position[k] < b->position[k] ? -1 : 1;
@@ -95,7 +85,7 @@ static int compare_positions(const Claim *a, const Claim *b) {
 static int compare_claims(const void *left, const void *right) {
     const Claim *a = left, *b = right;
     int order = compare_positions(a, b);
-    if (!order) order = (int)rank_of(a->marker) - (int)rank_of(b->marker);
+    if (!order) order = (int)vfr_rank_of_place(a->marker) - (int)vfr_rank_of_place(b->marker);
     return order || !a->marker ? order : (a->marker > b->marker) - (a->marker < b->marker);
 }
 
@@ -109,8 +99,7 @@ static bool gather_claims(Visit *visit) {
     visit->claims.count = 0;
     for (size_t i = 0; i < layout->markers.count; i++) {
         const VfrMarker *marker = &layout->markers.items[i];
-        if (rank_of(marker) < VFR_COUNT_OF(kinds_of_place) && !claim(visit, marker->position, marker))
-            return false;
+        if (vfr_rank_of_place(marker) < VFR_NO_PLACE && !claim(visit, marker->position, marker)) return false;
     }
     for (size_t i = 0; i < layout->centre_lines.count; i++) {
         const VfrCentreLine *line = &layout->centre_lines.items[i];

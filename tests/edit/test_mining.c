@@ -236,6 +236,25 @@ static void formations_and_markers_go_whole(void **state) {
     subject_close(&subject);
 }
 
+static void undiggable_rock_holds_its_formations(void **state) {
+    (void)state;
+    Subject subject = subject_open(
+        at_home,
+        "carve room { shape: box((0, 0, 2) m, (10, 10, 4) m) }\n"
+        "undiggable { shape: box((0, 0, -1) m, (2, 2, 2) m) }\n"
+        "for x in [0 m, 2 m] {\n"
+        "  formation { profile: rod(20 cm), root: (x, 0 m, -10 cm), tip: (x, 0 m, 3 m), widest: 30 cm }\n"
+        "}\n");
+    VfrEditResult result = apply(subject.cave, dig_at(VECTOR(0, 0, -0.5), 0.45));
+    assert_true(result.debris_count == 0 && total_of(result.removed) == 0);
+    result = apply(subject.cave, dig_at(VECTOR(1, 0, 2), 1.5));
+    assert_true(result.outcome == VFR_CLIPPED && result.reason == VFR_PROTECTED);
+    assert_true(result.debris_count == 1 && result.debris->position[0] == 2);
+    assert_true(!is_air(&subject, VECTOR(0, 0, 0.2)) && is_air(&subject, VECTOR(2, 0, 0.2)));
+    assert_near(subject_ray(&subject, VECTOR(3, 0, 2), VECTOR(-1, 0, 0), 9).distance, 2.8, 0.03);
+    subject_close(&subject);
+}
+
 static void rock_that_would_bury_a_body_is_refused(void **state) {
     (void)state;
     Subject subject = subject_open(at_home, "carve room { shape: sphere(origin, 6 m) }\n");
@@ -291,6 +310,7 @@ int main(void) {
         cmocka_unit_test(pieces_that_are_cut_loose_fall_up_to_a_size),
         cmocka_unit_test(digging_at_random_leaves_no_crumb_and_counts_every_point),
         cmocka_unit_test(formations_and_markers_go_whole),
+        cmocka_unit_test(undiggable_rock_holds_its_formations),
         cmocka_unit_test(rock_that_would_bury_a_body_is_refused),
         cmocka_unit_test(a_route_is_protected_but_its_plug_can_be_dug),
     };

@@ -81,6 +81,19 @@ static void expect_name(const Subject *subject, Vector point, const char *expect
     assert_string_equal(name, expected);
 }
 
+static void a_small_place_is_not_named_after_a_large_passage(void **state) {
+    (void)state;
+    Subject subject = subject_open(at_home, "group cell() {\n"
+                                            "  carve { shape: sphere(origin, 2 m) }\n"
+                                            "  mark(\"chamber\", \"\", origin, north, (4, 4, 4) m)\n"
+                                            "}\n"
+                                            "cell tomb {}\n"
+                                            "carve crawl { shape: capsule(origin, (20, 20, 9) m, 1 m) }\n");
+    expect_name(&subject, VECTOR(0, 0, 0), "tomb");
+    expect_name(&subject, VECTOR(10, 10, 4.5), "crawl");
+    subject_close(&subject);
+}
+
 static void a_cave_of_the_library(void **state) {
     (void)state;
     Subject subject =
@@ -278,6 +291,7 @@ static void a_route_across_districts(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_cave_of_the_library),
+        cmocka_unit_test(a_small_place_is_not_named_after_a_large_passage),
         cmocka_unit_test(each_thing_once_in_an_endless_cave),
         cmocka_unit_test(an_endless_network_is_whole),
         cmocka_unit_test(a_visitor_has_the_hosts_rounding_and_can_stop),
