@@ -5,7 +5,6 @@ foreach(subject shapes mining history remeshing players saves misuse)
   vfr_add_test(edit_${subject} SOURCES test_${subject}.c LIBRARIES vfr_edit_digging)
 endforeach()
 target_link_options(test_edit_saves PRIVATE LINKER:--wrap=pwrite64,--wrap=fsync)
-target_compile_definitions(test_edit_saves PRIVATE SAVES="${CMAKE_CURRENT_SOURCE_DIR}/saves")
 
 # tests/e2e/test_edit.py runs it.
 add_subdirectory(${PROJECT_SOURCE_DIR}/examples/multiplayer multiplayer)

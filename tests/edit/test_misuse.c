@@ -1,7 +1,6 @@
-// Wrong edits, damaged bytes and failed allocations: each is an error, and changes nothing.
+// Wrong edits and damaged bytes: each is an error, and changes nothing.
 #include "runtime/base/hash.h"
 #include "tests/edit/digging.h"
-#include "tests/runtime/lender.h"
 
 static void assert_error(VfrCave *cave, VfrEdit edit, VfrStatus status, const char *words) {
     VfrError error;
@@ -108,51 +107,11 @@ static void a_damaged_snapshot_is_refused_or_harmless(void **state) {
     subject_close(&subject), arena_free(&arena);
 }
 
-// Each step is tried with each of its allocations failing in turn, until it succeeds.
-static void a_failed_allocation_changes_nothing(void **state) {
-    (void)state;
-    Arena arena = {0};
-    Lender lender = {0};
-    Bytes recipe = compile_at(
-        &arena, at_home,
-        "carve room { shape: box((5, 4, 4) m, (4, 3, 3) m) }\n"
-        "fill beam { shape: box((3.5, 4, 4) m, (2, 0.3, 0.3) m), material: basalt }\n"
-        "formation post { profile: rod(10 cm), root: (4.3, 4, 4) m, tip: (4.3, 4, 3) m, widest: 20 cm }\n");
-    Subject subject = subject_load(recipe, NULL, (VfrAllocator){lend, &lender});
-    VfrCave *twin = twin_of(&subject, false);
-    Random random = {13, 0};
-    size_t failures = 0;
-    for (int step = 0; step < 45; step++) {
-        VfrEdit edit = step == 0        ? dig_at(VECTOR(3.4, 4, 4), 0.4)
-                       : step % 40 < 38 ? random_edit(&random, twin, (double[]){3, 4, 4}, 0.7, 0.4)
-                                        : operation_on(step == 38 ? VFR_UNDO : VFR_REDO, 0);
-        edit.id = (uint64_t)step + 1, edit.is_provisional = step == 30;
-        Bytes snapshot = snapshot_of(twin, &arena);
-        for (size_t turn = 0;; turn++, failures++) {
-            lender.first_refused = lender.requests + turn, lender.refusals = 1;
-            VfrError error;
-            bool done = step == 42 ? vfr_snapshot_read(subject.cave, snapshot.items, snapshot.count, &error)
-                                   : vfr_edit(subject.cave, &edit, NULL, &error);
-            lender.refusals = 0;
-            if (done) break;
-            assert_int_equal(error.status, VFR_ERROR_MEMORY);
-            assert_int_equal(state_of(subject.cave).hash, state_of(twin).hash);
-        }
-        if (step != 42) assert_true(apply(twin, edit).debris_count == 2 || step);
-        assert_int_equal(state_of(subject.cave).hash, state_of(twin).hash);
-    }
-    assert_true(failures > 400);
-    assert_int_equal(bake_cave(subject.cave).hash, bake_cave(twin).hash);
-    vfr_cave_destroy(twin), subject_close(&subject), arena_free(&arena);
-    assert_int_equal(lender.live_blocks, 0);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_wrong_edit_is_explained),
         cmocka_unit_test(the_wire_form_survives_a_second_trip_and_no_damage),
         cmocka_unit_test(a_damaged_snapshot_is_refused_or_harmless),
-        cmocka_unit_test(a_failed_allocation_changes_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

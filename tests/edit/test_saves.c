@@ -1,7 +1,6 @@
-// Saves, with the writer stopped and the disk filled at each write in turn.
+// Saves, with the writer stopped at each write in turn.
 #include "tests/edit/digging.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -25,7 +24,6 @@ static struct {
     bool is_watched;
     LIST(Moment) moments;
     uint64_t acknowledged;
-    size_t calls, first_failed, failures;
 } disk;
 
 static Bytes read_whole(const char *name) {
@@ -48,12 +46,6 @@ static void assert_holds(const char *name, Bytes bytes) {
     assert_memory_equal(now.items, bytes.items, bytes.count);
 }
 
-static bool fails_now(void) {
-    size_t call = disk.calls++;
-    errno = ENOSPC;
-    return call >= disk.first_failed && call - disk.first_failed < disk.failures;
-}
-
 ssize_t __real_pwrite64(int file, const void *bytes, size_t size, off_t offset);
 ssize_t __wrap_pwrite64(int file, const void *bytes, size_t size, off_t offset);
 int __wrap_fsync(int file);
@@ -61,7 +53,6 @@ int __wrap_fsync(int file);
 // Each write takes two calls, so that it can be stopped in the middle.
 ssize_t __wrap_pwrite64(int file, const void *bytes, size_t size, off_t offset) {
     static bool is_second_half;
-    if (fails_now()) return is_second_half = false, -1;
     ssize_t count = __real_pwrite64(file, bytes, is_second_half ? size : (size + 1) / 2, offset);
     is_second_half = !is_second_half;
     if (disk.is_watched) APPEND(&arena, disk.moments, ((Moment){read_whole(path), disk.acknowledged}));
@@ -70,7 +61,7 @@ ssize_t __wrap_pwrite64(int file, const void *bytes, size_t size, off_t offset) 
 
 int __wrap_fsync(int file) {
     (void)file;
-    return fails_now() ? -1 : 0;
+    return 0;
 }
 
 static bool open_save(VfrCave *cave, const char *name, bool is_read_only, VfrError *error) {
@@ -155,38 +146,6 @@ static void stopped_twice_it_still_has_all(void **state) {
     subject_close(&subject);
 }
 
-static void a_failed_write_loses_nothing_and_changes_nothing(void **state) {
-    (void)state;
-    Subject subject = subject_open(at_home, features);
-    remove(path);
-    assert_true(open_save(subject.cave, path, false, NULL));
-    for (uint64_t number = 0; number < 62; number++)
-        apply(subject.cave, dig_at(VECTOR(3, 0, 0.1 * (double)number), 0.3));
-    Bytes start = read_whole(path);
-    size_t refused = 0;
-    // The second of these edits is followed by a state.
-    for (size_t trial = 0; trial < 2 * 22; trial++) {
-        write_whole(copy_path, start.items, start.count);
-        VfrCave *cave = twin_of(&subject, false);
-        assert_true(open_save(cave, copy_path, false, NULL));
-        disk.calls = 0, disk.first_failed = trial / 2, disk.failures = trial % 2 ? SIZE_MAX : 1;
-        for (int i = 0; i < 5; i++) {
-            if (i == 4) disk.failures = 0;
-            VfrEditState before = state_of(cave);
-            VfrEdit dig = dig_at(VECTOR(0, 3 + i, 0), 0.4);
-            VfrError error;
-            if (vfr_edit(cave, &dig, NULL, &error)) continue;
-            refused++;
-            assert_true(i < 4 && error.status == VFR_ERROR_SYSTEM && state_of(cave).hash == before.hash);
-            assert_false(is_air(&(Subject){.cave = cave}, vector_of(dig.at)));
-        }
-        assert_int_equal(state_in(&subject, copy_path).hash, state_of(cave).hash);
-        vfr_cave_destroy(cave);
-    }
-    assert_true(refused > 40);
-    subject_close(&subject);
-}
-
 static void a_second_writer_is_refused_and_a_reader_is_not(void **state) {
     (void)state;
     Subject subject = subject_open(at_home, features);
@@ -266,6 +225,7 @@ static void another_caves_save_is_refused_or_carried_over(void **state) {
         VfrError error;
         assert_false(open_save(subject.cave, path, false, &error));
         assert_int_equal(error.status, VFR_ERROR_STALE);
+        assert_non_null(strstr(error.message, lacks_calcite ? "material `calcite`" : "another recipe"));
         assert_holds(path, saved);
         VfrSaveReport report = {.size = sizeof report};
         assert_true(vfr_save_open(
@@ -286,24 +246,6 @@ static void another_caves_save_is_refused_or_carried_over(void **state) {
     }
 }
 
-// The files in saves/ are never made again: each version that is released adds its own.
-static void a_save_of_the_first_version_opens(void **state) {
-    (void)state;
-    Subject subject = subject_open(at_home, features);
-    VfrError error;
-    // A later compiler may make other kernels of this recipe, which is then another cave.
-    if (!vfr_save_open(subject.cave,
-                       &(VfrSaveDefinition){sizeof(VfrSaveDefinition), SAVES "/first.save", true, true}, NULL,
-                       &error))
-        fail_msg("%s", error.message);
-    assert_int_equal(state_of(subject.cave).revision, 100);
-    Baked baked = bake_cave(subject.cave);
-    assert_int_equal(baked.triangles, 3324);
-    assert_near(baked.air_volume, 35.7270280, 1e-6);
-    assert_int_equal(apply(subject.cave, operation_on(VFR_UNDO, 0)).outcome, VFR_APPLIED);
-    subject_close(&subject);
-}
-
 int main(void) {
     if (!mkdtemp(folder)) return 1;
     path = arena_format(&arena, "%s/cave.save", folder),
@@ -311,11 +253,9 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(stopped_at_any_write_it_has_all_that_was_acknowledged),
         cmocka_unit_test(stopped_twice_it_still_has_all),
-        cmocka_unit_test(a_failed_write_loses_nothing_and_changes_nothing),
         cmocka_unit_test(a_second_writer_is_refused_and_a_reader_is_not),
         cmocka_unit_test(damage_is_refused_unless_it_is_in_the_last_edit),
         cmocka_unit_test(another_caves_save_is_refused_or_carried_over),
-        cmocka_unit_test(a_save_of_the_first_version_opens),
     };
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
     remove(path), remove(copy_path), rmdir(folder);

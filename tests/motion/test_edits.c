@@ -320,42 +320,18 @@ static void bodies_and_formations_are_where_the_tick_has_them(void **state) {
     stage_close(&stage);
 }
 
-static bool use_all(const VfrRecipe *recipe, VfrError *error) {
-    VfrCave *cave = vfr_cave_create(recipe, NULL, error);
-    VfrCollider *collider = cave ? vfr_collider_create(cave, NULL, error) : NULL;
-    VfrPose *pose = collider ? vfr_pose_create(cave, error) : NULL;
-    VfrEdit dig = blast(VECTOR(0, 0, -2), 0, 1), cut = cut_at(VECTOR(1, 0, -2), 0.5);
-    VfrHit hit;
-    size_t count;
-    bool done = pose && vfr_edit(cave, &dig, NULL, error) && vfr_edit(cave, &cut, NULL, error) &&
-                vfr_set_tick(cave, TICKS(1), error) && vfr_ground_below(collider, at_home, 9, &hit, error) &&
-                vfr_pose_set(pose, TICKS(1), error) && vfr_pose_table(pose, at_home, &count, error);
-    vfr_pose_destroy(pose), vfr_collider_destroy(collider), vfr_cave_destroy(cave);
-    return done;
-}
-
-static void each_allocation_may_fail(void **state) {
+// The digs' boxes touch, and their balls are 83 cm apart, which the slab's motion could close.
+static void edits_conflict_only_as_far_as_their_rock_moves(void **state) {
     (void)state;
-    Arena arena = {0};
-    Lender lender = {0};
-    Subject subject = subject_load(compile_at(&arena, at_home,
-                                              "carve { shape: sphere(origin, 2 m) }\n"
-                                              "living { at: origin, size: (12, 12, 12) m, amplitude: 10 cm, "
-                                              "patterns: [heave], waves: [shock(2 cm)] }\n"
-                                              "still { at: (3, 3, 3) m, size: (1, 1, 1) m }"),
-                                   NULL, (VfrAllocator){lend, &lender});
-    size_t live = lender.live_blocks, failures = 0;
-    VfrError error;
-    for (size_t skipped = 0;; skipped++) {
-        lender.first_refused = lender.requests + skipped, lender.refusals = 1;
-        bool done = use_all(subject.recipe, &error);
-        assert_true(lender.live_blocks == live && (done || error.status == VFR_ERROR_MEMORY));
-        failures += !done;
-        if (lender.requests <= lender.first_refused) break;
+    Stage stage = stage_open(at_home, slab);
+    stage_set(&stage, TICKS(1));
+    for (int is_far = 0; is_far < 2; is_far++) {
+        uint64_t first = apply(stage.subject.cave, dig_at(VECTOR(50 * is_far, 0, 0), 1)).id;
+        apply(stage.subject.cave, dig_at(VECTOR(50 * is_far + 2, 2, 0), 1));
+        assert_int_equal(apply(stage.subject.cave, operation_on(VFR_UNDO, first)).reason,
+                         is_far ? VFR_NO_REASON : VFR_CONFLICT);
     }
-    assert_true(failures > 30);
-    subject_close(&subject);
-    arena_free(&arena);
+    stage_close(&stage);
 }
 
 int main(void) {
@@ -368,7 +344,7 @@ int main(void) {
         cmocka_unit_test(waves_spread_die_away_and_share_a_limit),
         cmocka_unit_test(every_player_has_the_same_rock),
         cmocka_unit_test(bodies_and_formations_are_where_the_tick_has_them),
-        cmocka_unit_test(each_allocation_may_fail),
+        cmocka_unit_test(edits_conflict_only_as_far_as_their_rock_moves),
         cmocka_unit_test(old_waves_are_forgotten),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

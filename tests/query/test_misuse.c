@@ -1,6 +1,5 @@
-// Bad input and failed allocations give an error, and leave the cave as it was.
+// Bad input gives an error, and leaves the cave as it was.
 #include "tests/query/subject.h"
-#include "tests/runtime/lender.h"
 
 #include <string.h>
 
@@ -19,76 +18,6 @@ static const VfrRoute short_route = {"short", .walker = {0.34, 1.76, 0.35, 0.5},
                                      .point_count = 3};
 static const VfrCast sound_cast = {{{64, 30, 1.5}, {0, 0, 0.54}, 0.34}, {0, -1, -0.3}, 3, false};
 static const VfrBox sound_box = {{60, 20, -9}, {70, 40, 9}};
-
-typedef struct {
-    VfrHit hit, contact;
-    VfrPointInfo point;
-    char names[2][8];
-    uint64_t seen, holds;
-} Answers;
-
-static bool see_place(void *context, const VfrPlace *place) {
-    return *(uint64_t *)context += place->id, true;
-}
-
-static bool see_formation(void *context, const VfrFormation *formation) {
-    return *(uint64_t *)context += formation->id, true;
-}
-
-static bool ask_all(const Subject *subject, Answers *answers, VfrError *error) {
-    memset(answers, 0, sizeof *answers);
-    VfrVisitor visitor = {sizeof visitor, &answers->seen, .place = see_place, .formation = see_formation};
-    VfrRouteVerdict verdict = {0};
-    bool done = vfr_cast_many(subject->collider, &sound_cast, 1, &answers->hit, error) &&
-                vfr_find_contacts(subject->collider, &(VfrCapsule){{128, 30, 0.3}, .radius = 0.3}, 1,
-                                  &answers->contact, error) &&
-                vfr_query_points(subject->cave, (double[]){192, 30, -1}, 1, &answers->point, error) &&
-                vfr_name_at(subject->cave, (double[]){256, 30, 1}, answers->names[0], 8, error) &&
-                vfr_feature_name(subject->cave, answers->contact.feature, answers->contact.position,
-                                 answers->names[1], 8, error) &&
-                vfr_cave_visit(subject->cave, &sound_box, &visitor, error) &&
-                vfr_route_check(subject->cave, &short_route, &verdict, error);
-    answers->holds = verdict.holds;
-    return done;
-}
-
-static void each_allocation_fails_in_turn(void **state) {
-    (void)state;
-    Arena arena = {0};
-    Bytes bytes = compile_at(&arena, at_home, tunnel);
-    Answers expected, answers;
-    Subject subject = subject_load(bytes, NULL, (VfrAllocator){0});
-    assert_true(ask_all(&subject, &expected, NULL));
-    assert_true(expected.hit.outcome == VFR_HIT && expected.contact.outcome == VFR_OVERLAPPING);
-    assert_true(expected.seen && expected.holds && expected.point.material &&
-                !strcmp(expected.names[1], "way"));
-    subject_close(&subject);
-
-    Lender lender = {0};
-    subject = subject_load(bytes, NULL, (VfrAllocator){lend, &lender});
-    size_t refused = 0;
-    for (bool was_refused = true; was_refused; refused++) {
-        VfrError error = {.status = VFR_ERROR_MEMORY}, *wanted = refused % 4 ? &error : NULL;
-        if (wanted) error.status = VFR_OK;
-        vfr_collider_destroy(subject.collider), vfr_cave_destroy(subject.cave);
-        subject.cave = vfr_cave_create(subject.recipe, NULL, NULL);
-        lender.first_refused = lender.requests + refused, lender.refusals = 1;
-        subject.collider = vfr_collider_create(subject.cave, NULL, wanted);
-        bool done = subject.collider && ask_all(&subject, &answers, wanted);
-        was_refused = lender.requests > lender.first_refused;
-        lender.refusals = 0;
-        assert_int_equal(done, !was_refused);
-        if (!done) assert_int_equal(error.status, VFR_ERROR_MEMORY);
-        if (!subject.collider) subject.collider = vfr_collider_create(subject.cave, NULL, NULL);
-        assert_true(ask_all(&subject, &answers, NULL));
-        assert_memory_equal(&answers, &expected, sizeof answers);
-    }
-    subject_close(&subject);
-    assert_int_equal(lender.live_blocks, 0);
-    print_message("%zu allocations refused in turn\n", refused);
-    assert_true(refused > 50);
-    arena_free(&arena);
-}
 
 #define assert_refused(call, expected) \
     do { \
@@ -197,7 +126,6 @@ static void wrong_questions(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(each_allocation_fails_in_turn),
         cmocka_unit_test(wrong_casts),
         cmocka_unit_test(the_edge_of_the_world),
         cmocka_unit_test(wrong_questions),

@@ -3,6 +3,11 @@
 #include <malloc.h>
 #include <stdlib.h>
 
+bool lender_refuses(Lender *lender) {
+    size_t request = lender->requests++;
+    return request >= lender->first_refused && request - lender->first_refused < lender->refusals;
+}
+
 void *lend(void *context, void *block, size_t size) {
     Lender *lender = context;
     size_t old_size = malloc_usable_size(block);
@@ -12,11 +17,11 @@ void *lend(void *context, void *block, size_t size) {
         free(block);
         return NULL;
     }
-    size_t request = lender->requests++, largest = lender->largest;
-    if (request >= lender->first_refused && request - lender->first_refused < lender->refusals) return NULL;
+    if (lender_refuses(lender)) return NULL;
+    size_t largest = lender->largest;
     lender->live_blocks += !block;
     while (size > largest && !atomic_compare_exchange_weak(&lender->largest, &largest, size)) continue;
-    block = realloc(block, size);
-    lender->live_bytes += malloc_usable_size(block) - old_size;
-    return block;
+    void *moved = realloc(block, size);
+    lender->live_bytes += malloc_usable_size(moved) - old_size;
+    return moved;
 }

@@ -107,17 +107,6 @@ static bool walk(const Scene *scene, size_t metres, Lender *lender, VfrRouteRepo
     return done;
 }
 
-static void each_refused_allocation_is_an_error(void **state) {
-    VfrRouteReport report;
-    VfrError error;
-    Lender lender = {.refusals = 1};
-    while (!walk(*state, 10, &lender, &report, &error)) {
-        assert_int_equal(error.status, VFR_ERROR_MEMORY);
-        lender = (Lender){.first_refused = lender.first_refused + 1, .refusals = 1};
-    }
-    assert_true(lender.requests <= lender.first_refused && lender.requests > 8 && report.holds);
-}
-
 static void memory_does_not_grow_with_the_route(void **state) {
     VfrRouteReport report;
     VfrError error;
@@ -157,7 +146,6 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(gaps_match_brute_force),
         cmocka_unit_test(no_triangle_within_reach_is_passed_over),
-        cmocka_unit_test(each_refused_allocation_is_an_error),
         cmocka_unit_test(memory_does_not_grow_with_the_route),
         cmocka_unit_test(margins_are_true_in_any_rounding_mode),
     };

@@ -1,7 +1,7 @@
 #include "tests/soak/audit.h"
 
 static void assert_same_edits(VfrCave *cave, VfrCave *other) {
-    VfrEditState expected, found;
+    VfrEditState expected = {0}, found = {0};
     assert_true(vfr_edit_state(cave, &expected, NULL) && vfr_edit_state(other, &found, NULL));
     assert_int_equal(found.revision, expected.revision);
     assert_int_equal(found.hash, expected.hash);
@@ -64,12 +64,11 @@ Holdings game_audit(Game *game) {
                 vfr_save_open(fresh.cave, &save, NULL, &fresh.error),
             &fresh.error);
     assert_same_edits(game->host.cave, fresh.cave);
-    assert_same_edits(game->host.cave, game->client);
+    assert_same_edits(game->host.cave, game->client.cave);
     assert_same_view(game, &fresh);
     assert_same_rays(game, fresh.cave);
 
-    Holdings holdings = {2 * weigh_edits(game, fresh.recipe, &lender), host_counters(&game->host).page_bytes,
-                         0};
+    Holdings holdings = {weigh_edits(game, fresh.recipe, &lender), host_counters(&game->host).page_bytes, 0};
     holdings.rest = game->lender.live_bytes - holdings.edits - holdings.pages;
     host_close(&fresh);
     return holdings;

@@ -5,7 +5,7 @@
 
 // Bytes, as the game's allocator counts them.
 typedef struct {
-    size_t edits; // that the server's and the client's edits must keep
+    size_t edits; // that the edits themselves must keep
     size_t pages; // of meshes, which follow the view and have their own budget
     size_t rest;
 } Holdings;

@@ -119,11 +119,9 @@ void game_play_round(Game *game) {
 }
 
 static Bytes compile_example(Arena *arena, const char *name) {
-    FILE *file = fopen(arena_format(arena, "%s/%s.cave", EXAMPLES, name), "r");
-    assert_non_null(file);
-    char text[1 << 14] = {0};
-    assert_in_range(fread(text, 1, sizeof text, file), 1, sizeof text - 1);
-    fclose(file);
+    size_t size;
+    const char *text = read_file(arena, arena_format(arena, "%s/%s.cave", EXAMPLES, name), 1 << 20, &size);
+    assert_non_null(text);
     return compile_text(arena, text);
 }
 
@@ -152,19 +150,21 @@ void game_open(Game *game, Level level, Effort effort) {
     VfrStreamDefinition stream = with_workers(2);
     host->stream = vfr_stream_create(host->cave, &stream, NULL);
     game->collider = vfr_collider_create(host->cave, NULL, NULL);
-    game->client = vfr_cave_create(host->recipe, NULL, NULL);
-    assert_true(host->stream && game->collider && game->client);
+    assert_true(host->stream && game->collider);
+    VfrRecipeDefinition copy = game->file;
+    copy.allocator.context = &game->client_lender;
+    REQUIRE(host_load(&game->client, copy, vfr_default_cave()), &game->client.error);
     join(game, &game->flyers[0]);
     join(game, &game->flyers[MOST_FLYERS - 1]);
     host_settle(host);
 }
 
 void game_close(Game *game) {
-    vfr_cave_destroy(game->client);
+    host_close(&game->client);
     vfr_collider_destroy(game->collider);
     host_close(&game->host);
     vfr_jit_destroy(game->jit);
     assert_int_equal(remove(game->save), 0);
-    assert_int_equal(game->lender.live_blocks, 0);
     assert_int_equal(game->lender.live_bytes, 0);
+    assert_int_equal(game->client_lender.live_bytes, 0);
 }

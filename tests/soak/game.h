@@ -39,7 +39,8 @@ typedef struct {
     char save[32];
     Host host;
     VfrCollider *collider;
-    VfrCave *client; // is sent each edit
+    Host client; // is sent each edit, and has no stream
+    Lender client_lender;
     Flyer flyers[MOST_FLYERS];
     bool is_endless;
     uint64_t frames, transactions, teleports, joins;

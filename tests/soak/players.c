@@ -63,19 +63,19 @@ static void serve(Game *game, VfrEdit edit) {
     VfrEditResult guess = vfr_default_edit_result(), result = guess, echo = guess;
     bool is_guessed = edit.operation == VFR_DIG || edit.operation == VFR_FILL;
     edit.is_provisional = true;
-    if (is_guessed) REQUIRE(vfr_edit(game->client, &edit, &guess, &error), &error);
+    if (is_guessed) REQUIRE(vfr_edit(game->client.cave, &edit, &guess, &error), &error);
     edit.is_provisional = false;
     REQUIRE(vfr_edit(game->host.cave, &edit, &result, &error), &error);
     if (result.outcome == VFR_REFUSED) {
         if (is_guessed && guess.outcome != VFR_REFUSED)
-            REQUIRE(vfr_edit_drop(game->client, edit.id, &error), &error);
+            REQUIRE(vfr_edit_drop(game->client.cave, edit.id, &error), &error);
         return;
     }
     // The rock may have moved since, by less than a metre.
     if (is_guessed && result.outcome == VFR_APPLIED && edit.shape == VFR_SHAPE_SPHERE && edit.radius > 1)
         REQUIRE((substance_at(game->host.cave, edit.at) == VFR_ROCK) == (edit.operation == VFR_FILL), NULL);
     REQUIRE(vfr_edit_decode(result.bytes, result.byte_count, &edit, NULL, &error), &error);
-    REQUIRE(vfr_edit(game->client, &edit, &echo, &error), &error);
+    REQUIRE(vfr_edit(game->client.cave, &edit, &echo, &error), &error);
     REQUIRE(echo.revision == result.revision && echo.hash == result.hash, NULL);
 }
 

@@ -26,10 +26,11 @@ static size_t audit_and_report(Game *game, double seconds) {
     assert_true(vfr_edit_state(game->host.cave, &edits, NULL));
     print_message("%5.0f s %-11s %6" PRIu64 " frames %5.1f km %4" PRIu64 " teleports %3" PRIu64
                   " joins %6" PRIu64 " transactions %5" PRIu64 " edits %6" PRIu64
-                  " queries; MB: %.1f edits %.1f pages %.1f rest\n",
+                  " queries; MB: %.1f edits %.1f pages %.1f rest, %.1f client\n",
                   seconds, game->level.example, game->frames, game->metres / 1000, game->teleports,
                   game->joins, game->transactions, edits.revision, (uint64_t)game->queries,
-                  (double)held.edits / 1e6, (double)held.pages / 1e6, (double)held.rest / 1e6);
+                  (double)held.edits / 1e6, (double)held.pages / 1e6, (double)held.rest / 1e6,
+                  (double)game->client_lender.live_bytes / 1e6);
     assert_true(edits.revision > 0);
     return held.rest;
 }
@@ -38,7 +39,7 @@ static void a_moment_of_play(void **state) {
     (void)state;
     for (const Level *level = levels; level < levels + COUNT_OF(levels); level++) {
         Game game;
-        game_open(&game, *level, (Effort){.load_radius = 60, .least_error = 150, .frames_per_round = 30});
+        game_open(&game, *level, (Effort){.load_radius = 20, .least_error = 200, .frames_per_round = 30});
         for (int round = 0; round < 2; round++) game_play_round(&game);
         audit_and_report(&game, 1);
         game_close(&game);

@@ -100,6 +100,8 @@ static void a_view_is_within_a_pixel_and_the_audit_can_fail(void **state) {
     assert_true(passes_audit(&host, host.cave));
 
     VfrTile *tile = largest_tile_within(&host, 200), whole = *tile;
+    tile->triangle_count--;
+    assert_false(host_is_closed(&host, VFR_LAYER_VIEW, viewer.load_radius));
     tile->triangle_count = 0;
     assert_false(passes_audit(&host, host.cave));
     *tile = whole;
@@ -193,6 +195,8 @@ static void a_thin_sheet_is_whole_at_a_kilometre(void **state) {
             int percent = count_lines_through(&one, marker->position, 18);
             if (percent < 100)
                 fail_msg("with seed %d, only %d%% of this is there:\n%s", (int)seed, percent, sheets[kind]);
+            for (size_t i = 0; !seed && i < one.tiles.count; i++) one.tiles.items[i].triangle_count /= 2;
+            assert_true(seed || count_lines_through(&one, marker->position, 18) < 100);
             host_close(&one);
         }
         host_close(&host);

@@ -2,6 +2,9 @@
 #include "tests/runtime/random.h"
 #include "tests/stream/host.h"
 
+#include <stdlib.h>
+#include <unistd.h>
+
 // A hall over a sealed cellar, which is out of reach.
 static const char hall[] =
     "cave 1\n"
@@ -254,6 +257,88 @@ static void steady_digs_starve_no_other_viewer(void **state) {
     host_close(&host);
 }
 
+typedef struct {
+    struct {
+        void (*run)(void *argument);
+        void *argument;
+    } jobs[8];
+    size_t count;
+} HeldJobs;
+
+static void hold_job(void *context, void (*run)(void *argument), void *argument) {
+    HeldJobs *held = context;
+    assert_in_range(held->count, 0, COUNT_OF(held->jobs) - 1);
+    held->jobs[held->count].run = run;
+    held->jobs[held->count++].argument = argument;
+}
+
+static void release_any(HeldJobs *held, Random *random) {
+    size_t chosen = random_below(random, held->count);
+    void (*run)(void *argument) = held->jobs[chosen].run, *argument = held->jobs[chosen].argument;
+    held->jobs[chosen] = held->jobs[--held->count];
+    run(argument);
+}
+
+static void jobs_that_are_held_back_undo_no_dig(void **state) {
+    (void)state;
+    Host host;
+    HeldJobs held = {.count = 0};
+    Random random = {4, 0};
+    VfrStreamDefinition stream = with_workers(4);
+    stream.jobs = (VfrJobSystem){hold_job, &held};
+    host_open(&host, "cave 1\ncarve { shape: box((0, 0, 3) m, (12, 12, 6) m) }\n", stream, player());
+    for (int step = 0; step < 30; step++) {
+        apply(&host, edit_at(step % 4 == 3 ? VFR_FILL : VFR_DIG, 2 + step % 3 * 0.3, 2, -0.1 * step, 1));
+        assert_true(held.count > 0);
+        if (step % 3 == 2) release_any(&held, &random);
+        while (host_poll(&host) == VFR_POLL_CHANGED)
+            assert_true(host_is_closed(&host, VFR_LAYER_VIEW, INFINITY));
+    }
+    while (held.count || host_poll(&host) == VFR_POLL_CHANGED)
+        if (held.count) release_any(&held, &random);
+    assert_true(lowest(&host, VFR_LAYER_VIEW) < -3.5 && lowest(&host, VFR_LAYER_COLLISION) < -3.5);
+    assert_as_if_cold(&host);
+    while (held.count) release_any(&held, &random);
+    host_close(&host);
+}
+
+static void a_dig_outlasts_its_district_and_its_cave(void **state) {
+    (void)state;
+    static const char rooms[] =
+        "cave 1\nfor x in regions_east(64 m) { carve { shape: sphere((64 * x, 0, 2) m, 3 m) } }\n";
+    char path[] = "/tmp/vfr-repairs-XXXXXX";
+    assert_int_equal(close(mkstemp(path)), 0);
+    VfrSaveDefinition save = vfr_default_save();
+    save.path = path;
+    Host host;
+    host_open(&host, rooms, with_workers(0), viewer_at(0, 0, 2, 20, 50));
+    assert_true(vfr_save_open(host.cave, &save, NULL, NULL));
+    host_settle(&host);
+    uint64_t whole = host_hash(&host, VFR_LAYER_VIEW);
+    apply(&host, edit_at(VFR_DIG, 1, 1, -1, 1));
+    host_settle(&host);
+    uint64_t dug = host_hash(&host, VFR_LAYER_VIEW);
+    assert_int_not_equal(dug, whole);
+
+    host_move(&host, 6400, 0, 2);
+    host_settle(&host);
+    for (int x = 1; x < 600; x++)
+        assert_true(vfr_query_points(host.cave, (double[]){64 * x, 0, 0}, 1, &(VfrPointInfo){0}, NULL));
+    uint64_t layouts = host_counters(&host).layouts;
+    host_move(&host, 0, 0, 2);
+    host_settle(&host);
+    assert_true(host_counters(&host).layouts > layouts);
+    assert_int_equal(host_hash(&host, VFR_LAYER_VIEW), dug);
+    host_close(&host);
+
+    host_open(&host, rooms, with_workers(0), viewer_at(0, 0, 2, 20, 50));
+    assert_true(vfr_save_open(host.cave, &save, NULL, NULL));
+    host_settle(&host);
+    assert_int_equal(host_hash(&host, VFR_LAYER_VIEW), dug);
+    host_close(&host);
+    remove(path);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_blast_arrives_whole_in_one_transaction),
@@ -264,6 +349,8 @@ int main(void) {
         cmocka_unit_test(a_buried_formation_gets_no_seam),
         cmocka_unit_test(a_small_dig_remakes_only_its_own_tiles),
         cmocka_unit_test(rapid_edits_never_show_a_crack),
+        cmocka_unit_test(jobs_that_are_held_back_undo_no_dig),
+        cmocka_unit_test(a_dig_outlasts_its_district_and_its_cave),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

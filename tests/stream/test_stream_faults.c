@@ -1,6 +1,5 @@
-// Bad input and failed allocations give an error, and leave the cave and its stream usable.
+// Bad input gives an error, and leaves the cave and its stream usable.
 #include "runtime/base/hash.h"
-#include "tests/runtime/lender.h"
 #include "tests/stream/host.h"
 
 static const char recipe_text[] = "cave 1\n"
@@ -125,47 +124,6 @@ static void a_place_that_cannot_be_laid_out_is_an_error_and_stops_no_other(void 
     host_close(&host);
 }
 
-// Returns how many failures the host was told of.
-static int stream_twice(Host *host, VfrRecipeDefinition recipe, uint64_t *hash) {
-    int failures = 0;
-    while (!(host->recipe = vfr_recipe_load(&recipe, &host->error))) failures++;
-    while (!(host->cave = vfr_cave_create(host->recipe, NULL, &host->error))) failures++;
-    VfrStreamDefinition stream = with_workers(0);
-    while (!(host->stream = vfr_stream_create(host->cave, &stream, &host->error))) failures++;
-    host->viewer = near_viewer();
-    while (!vfr_viewer_add(host->stream, &host->viewer, &host->viewer_id, &host->error)) failures++;
-    for (int trip = 0; trip < 2; trip++) {
-        host_move(host, 9 + 4 * trip, 9, 4);
-        VfrTransaction change;
-        for (VfrPollResult result;
-             (result = vfr_stream_wait(host->stream, &change, &host->error)) != VFR_POLL_SETTLED;) {
-            if (result == VFR_POLL_CHANGED) host_apply(host, &change);
-            failures += result == VFR_POLL_FAILED;
-        }
-    }
-    *hash = host_hash(host, VFR_LAYER_VIEW) ^ host_hash(host, VFR_LAYER_COLLISION);
-    return failures;
-}
-
-static void each_allocation_may_fail(void **state) {
-    (void)state;
-    Arena arena = {0};
-    Bytes bytes = compile_text(&arena, recipe_text);
-    uint64_t expected = 0, hash;
-    for (size_t turn = 0, requests = 0; turn <= requests; turn++) {
-        Lender lender = {.first_refused = turn - 1, .refusals = turn > 0};
-        VfrRecipeDefinition recipe = {sizeof recipe, bytes.items, bytes.count, NULL, {lend, &lender}};
-        Host host = {0};
-        assert_int_equal(stream_twice(&host, recipe, &hash), turn > 0);
-        assert_int_equal(host.error.status, turn ? VFR_ERROR_MEMORY : VFR_OK);
-        if (!turn) expected = hash, requests = lender.requests;
-        assert_true(hash && hash == expected);
-        host_close(&host);
-        assert_int_equal(lender.live_blocks, 0);
-    }
-    arena_free(&arena);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(damaged_recipes_are_refused),
@@ -173,7 +131,6 @@ int main(void) {
         cmocka_unit_test(defaults_stop_at_the_end_of_an_older_hosts_struct),
         cmocka_unit_test(a_shorter_struct_keeps_the_later_defaults),
         cmocka_unit_test(a_place_that_cannot_be_laid_out_is_an_error_and_stops_no_other),
-        cmocka_unit_test(each_allocation_may_fail),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

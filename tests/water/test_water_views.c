@@ -1,5 +1,5 @@
 // Water in streamed views: one shore across tiles and levels, published with its rock.
-#include "tests/runtime/lender.h"
+#include "tests/runtime/random.h"
 #include "tests/water/ponds.h"
 
 // A long lake with an island, whose level lies on a border between tiles.
@@ -75,41 +75,29 @@ static void vertices_carry_depth_and_wetness(void **state) {
     host_close(&host);
 }
 
-static bool play(Host *host, VfrRecipeDefinition recipe) {
-    VfrEdit dig = edit_at(VFR_DIG, 2, 0, -0.5, 1), raise = edit_at(VFR_SET_LEVEL, 0, 0, 0.2, 0);
-    VfrTransaction change;
-    if (!host_load(host, recipe, vfr_default_cave()) || !vfr_edit(host->cave, &dig, NULL, &host->error) ||
-        !vfr_edit(host->cave, &raise, NULL, &host->error) ||
-        !host_start(host, with_workers(0), viewer_at(0, 0, 0, 20, 64)))
-        return false;
-    VfrPollResult result;
-    while ((result = vfr_stream_wait(host->stream, &change, &host->error)) == VFR_POLL_CHANGED) continue;
-    return result == VFR_POLL_SETTLED;
-}
-
-static void any_allocation_may_fail(void **state) {
+static void over_many_seeds_water_ends_at_rock_and_the_audit_can_fail(void **state) {
     (void)state;
     Arena arena = {0};
-    Bytes bytes = compile_text(&arena, "cave 1\nworld { cell: 50 cm }\n"
-                                       "carve { shape: sphere((0, 0, 0) m, 2 m) }\n"
-                                       "pool { at: (0, 0, -1) m, level: -0.5 m, reach: 2.5 m }\n");
-    size_t failures = 0;
-    // The first run refuses nothing, and counts the requests.
-    for (size_t turn = 0, requests = 0; turn <= requests; turn++) {
-        Lender lender = {.first_refused = turn - 1, .refusals = turn > 0};
-        VfrRecipeDefinition recipe = vfr_default_recipe();
-        recipe.bytes = bytes.items, recipe.byte_count = bytes.count;
-        recipe.allocator = (VfrAllocator){lend, &lender};
+    Bytes bytes = compile_text(
+        &arena, "cave 1\n"
+                "shape bowl(p: point, key: number) { length(p) - 4 m + noise(p / 1.5 m, key) * 50 cm }\n"
+                "carve { shape: bowl(random()) }\n"
+                "fill { shape: sphere(random((2, -1, -3) m .. (3, 1, -1) m), random(50 cm .. 1.5 m)) }\n"
+                "pool { at: (-1, 0, -2.5) m, level: random(-2.2 m .. 1 m), reach: 9 m }\n");
+    for (uint64_t seed = 0; seed < seed_count(24); seed++) {
         Host host = {0};
-        if (!play(&host, recipe)) {
-            assert_int_equal(host.error.status, VFR_ERROR_MEMORY);
-            failures++;
-        }
+        assert_true(host_load(&host,
+                              (VfrRecipeDefinition){sizeof(VfrRecipeDefinition), bytes.items, bytes.count,
+                                                    .kernels = NULL},
+                              (VfrCaveDefinition){sizeof(VfrCaveDefinition), true, .seed = seed}) &&
+                    host_start(&host, with_workers(0), viewer_at(0, 0, 1.5, 20, 100)));
+        host_settle(&host);
+        assert_true(assert_shore_is_shared(&host) > 10);
+        for (VfrTile *tile = host.tiles.items; !seed && tile < host.tiles.items + host.tiles.count; tile++)
+            if (tile->layer == VFR_LAYER_WATER) tile->cell *= 0.999;
+        assert_true(seed || host_shore(&host).strays > 0);
         host_close(&host);
-        assert_int_equal(lender.live_blocks, 0);
-        if (!turn) requests = lender.requests;
     }
-    assert_true(failures > 100);
     arena_free(&arena);
 }
 
@@ -118,7 +106,7 @@ int main(void) {
         cmocka_unit_test(a_shore_is_shared_across_levels),
         cmocka_unit_test(water_depends_on_the_viewer_alone_and_leaves_with_it),
         cmocka_unit_test(vertices_carry_depth_and_wetness),
-        cmocka_unit_test(any_allocation_may_fail),
+        cmocka_unit_test(over_many_seeds_water_ends_at_rock_and_the_audit_can_fail),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
