@@ -13,26 +13,34 @@ from runner import REPOSITORY, Vfrc
 from scenes import recipe
 
 
-@pytest.fixture
-def vfrc(tmp_path: Path, tmp_path_factory: pytest.TempPathFactory) -> Vfrc:
-    """Runs in the test's own empty folder, with an empty kernel cache outside it."""
-    program = Path(os.environ.get("VFRC", REPOSITORY / "build/bin/vfrc")).resolve()
-    return Vfrc(program, folder=tmp_path, cache=tmp_path_factory.mktemp("cache"))
-
-
 @pytest.fixture(scope="session")
 def shared_cache(tmp_path_factory: pytest.TempPathFactory) -> Path:
-    return tmp_path_factory.mktemp("shared_cache")
+    """New for each run, so that every kernel is compiled, and shared by its workers, to do so once."""
+    own = tmp_path_factory.getbasetemp()
+    return (own.parent if "PYTEST_XDIST_WORKER" in os.environ else own) / "kernels"
 
 
 @pytest.fixture
-def warm_vfrc(vfrc: Vfrc, shared_cache: Path) -> Vfrc:
-    """The same, with one kernel cache for the whole run, as the geology's kernels are slow to compile."""
-    return replace(vfrc, cache=shared_cache)
+def vfrc(tmp_path: Path, shared_cache: Path) -> Vfrc:
+    """Runs in the test's own empty folder."""
+    program = Path(os.environ.get("VFRC", REPOSITORY / "build/bin/vfrc")).resolve()
+    return Vfrc(program, folder=tmp_path, cache=shared_cache)
 
 
 @pytest.fixture
-def cave(warm_vfrc: Vfrc) -> Callable[..., Cave]:
+def cold_vfrc(vfrc: Vfrc, tmp_path_factory: pytest.TempPathFactory) -> Vfrc:
+    """The same, with an empty cache of its own."""
+    return replace(vfrc, cache=tmp_path_factory.mktemp("cache"))
+
+
+@pytest.fixture
+def warm_vfrc(vfrc: Vfrc) -> Vfrc:
+    """The name by which tests/hosts asks for `vfrc`."""
+    return vfrc
+
+
+@pytest.fixture
+def cave(vfrc: Vfrc) -> Callable[..., Cave]:
     """Makes a recipe of its own from some statements."""
     numbers = itertools.count()
-    return lambda *lines: Cave(warm_vfrc, warm_vfrc.write(f"cave{next(numbers)}.cave", recipe(*lines)))
+    return lambda *lines: Cave(vfrc, vfrc.write(f"cave{next(numbers)}.cave", recipe(*lines)))

@@ -44,10 +44,10 @@ def hall(tmp_path_factory, shared_cache):
 
 
 @pytest.fixture
-def sphere(warm_vfrc):
+def sphere(vfrc):
     """A runner whose folder has a small bake in out/."""
-    warm_vfrc.run("emit", SPHERE, "-o", "out/")
-    return warm_vfrc
+    vfrc.run("emit", SPHERE, "-o", "out/")
+    return vfrc
 
 
 def open_edges(mesh):
@@ -199,31 +199,31 @@ def test_every_file_is_valid_and_another_program_decodes_the_compressed_ones(hal
         assert abs(np.array([normals[tuple(at)] for at in decoded.positions]) - decoded.normals).max() < 0.03
 
 
-def test_far_from_the_origin_tiles_still_meet(warm_vfrc):
-    far = ("emit", warm_vfrc.write("far.cave", LOPSIDED), "-D", "at=(6000000, -4000000, 3) m", "--levels", 2)
-    warm_vfrc.run(*far, "-o", "out/")
-    bake = Bake(warm_vfrc.folder / "out")
+def test_far_from_the_origin_tiles_still_meet(vfrc):
+    far = ("emit", vfrc.write("far.cave", LOPSIDED), "-D", "at=(6000000, -4000000, 3) m", "--levels", 2)
+    vfrc.run(*far, "-o", "out/")
+    bake = Bake(vfrc.folder / "out")
     assert_sound(bake.mesh(bake.level(0)), backward_share=AT_CREASES)
     assert open_edges(bake.mesh(bake.cut(lambda tile: tile is bake.index["blocks"][0]["root"]))) == 0
 
 
-def test_an_endless_world_with_a_region_and_a_save(warm_vfrc):
-    source = warm_vfrc.write("endless.cave", ENDLESS)
-    assert "endless" in warm_vfrc.run("emit", source, "-o", "out/", status=1).stderr
-    assert not (warm_vfrc.folder / "out").exists()
-    warm_vfrc.run("edit", source, "--save", "dug", stdin='{"op": "dig", "at": [9, 9, 4], "radius": 2}')
+def test_an_endless_world_with_a_region_and_a_save(vfrc):
+    source = vfrc.write("endless.cave", ENDLESS)
+    assert "endless" in vfrc.run("emit", source, "-o", "out/", status=1).stderr
+    assert not (vfrc.folder / "out").exists()
+    vfrc.run("edit", source, "--save", "dug", stdin='{"op": "dig", "at": [9, 9, 4], "radius": 2}')
     options = (source, "--region", "-5,-5,-7,93,23,7")
-    baked = warm_vfrc.json("emit", *options, "--save", "dug", "-o", "out/", "--levels", 2)
-    assert baked["hash"] == warm_vfrc.json("bench", *options, "--save", "dug")["hash"]
-    assert baked["hash"] != warm_vfrc.json("bench", *options)["hash"]
-    bake = Bake(warm_vfrc.folder / "out")
+    baked = vfrc.json("emit", *options, "--save", "dug", "-o", "out/", "--levels", 2)
+    assert baked["hash"] == vfrc.json("bench", *options, "--save", "dug")["hash"]
+    assert baked["hash"] != vfrc.json("bench", *options)["hash"]
+    bake = Bake(vfrc.folder / "out")
     assert len(bake.entries("water")) == 3 and len(bake.entries("markers")) == 2
     assert open_edges(bake.mesh(bake.level(1))) == open_edges(bake.mesh(bake.level(0)))
-    assert "`save`" in warm_vfrc.run("emit", *options, "-o", "out/", "--levels", 2, status=1).stderr
+    assert "`save`" in vfrc.run("emit", *options, "-o", "out/", "--levels", 2, status=1).stderr
 
 
 @pytest.mark.parametrize("levels", [1, 2])
-def test_what_lies_at_the_edge_of_an_endless_worlds_bounds_is_kept(warm_vfrc, levels):
+def test_what_lies_at_the_edge_of_an_endless_worlds_bounds_is_kept(vfrc, levels):
     # The bounds end on the blocks' faces, at x = 0 and z = 0, and the pool's middle is beyond them.
     text = recipe(
         "world { cell: 50 cm, bounds: (-20, 0, -10) m .. (0, 20, 0) m }",
@@ -236,11 +236,11 @@ def test_what_lies_at_the_edge_of_an_endless_worlds_bounds_is_kept(warm_vfrc, le
         "  }",
         "}",
     )
-    source = warm_vfrc.write("edge.cave", text)
-    baked = warm_vfrc.json("emit", source, "-o", "out/", "--levels", levels)
-    bake = Bake(warm_vfrc.folder / "out")
+    source = vfrc.write("edge.cave", text)
+    baked = vfrc.json("emit", source, "-o", "out/", "--levels", levels)
+    bake = Bake(vfrc.folder / "out")
     assert len(bake.entries("water")) == 1
-    assert baked["hash"] == warm_vfrc.json("bench", source)["hash"]
+    assert baked["hash"] == vfrc.json("bench", source)["hash"]
     assert [entry["bounds"]["max"] for entry in bake.entries("markers")] == [[-5, 0, -10]]
 
 
@@ -322,6 +322,6 @@ def test_a_shard_of_another_version_is_refused(sphere, tmp_path_factory):
         (1, "No such file", ["-o", "no/out/"]),
     ],
 )
-def test_bad_options_write_nothing(warm_vfrc, status, words, options):
-    assert words in warm_vfrc.run("emit", SPHERE, *options, status=status).stderr
-    assert not any(warm_vfrc.folder.iterdir())
+def test_bad_options_write_nothing(vfrc, status, words, options):
+    assert words in vfrc.run("emit", SPHERE, *options, status=status).stderr
+    assert not any(vfrc.folder.iterdir())

@@ -23,7 +23,7 @@ def tool(name):
 
 
 def run(vfrc, *command, folder=None):
-    homes = {f"XDG_{kind}_HOME": str(vfrc.cache / kind) for kind in ("CACHE", "CONFIG", "DATA", "STATE")}
+    homes = {f"XDG_{kind}_HOME": str(vfrc.folder / kind) for kind in ("CACHE", "CONFIG", "DATA", "STATE")}
     own = {"VFRC": str(vfrc.program), "VFR_CACHE": str(vfrc.cache), "LSAN_OPTIONS": LEAK_OPTIONS}
     result = subprocess.run(
         list(map(str, command)),

@@ -28,13 +28,13 @@ def source_and_bounds(example):
 
 @pytest.mark.slow
 @every_example
-def test_the_mesh_is_sound(warm_vfrc, example):
+def test_the_mesh_is_sound(vfrc, example):
     source, bounds = source_and_bounds(example)
-    assert warm_vfrc.json("emit", *source, "--cell", "25cm", "-o", "cave.glb")["diagnostics"] == []
-    assert gltf_complaints(warm_vfrc.folder / "cave.glb") == []
+    assert vfrc.json("emit", *source, "--cell", "25cm", "-o", "cave.glb")["diagnostics"] == []
+    assert gltf_complaints(vfrc.folder / "cave.glb") == []
     if "pool " in example.read_text(encoding="utf-8"):  # water has an edge, and so is not closed
-        warm_vfrc.run("emit", *source, "--cell", "25cm", "--part", "rock", "-o", "cave.glb")
-    lattice, thin = lattice_and_thin(read_mesh(warm_vfrc.folder / "cave.glb"))
+        vfrc.run("emit", *source, "--cell", "25cm", "--part", "rock", "-o", "cave.glb")
+    lattice, thin = lattice_and_thin(read_mesh(vfrc.folder / "cave.glb"))
     assert_sound(lattice, bounds, AT_CREASES)
     if len(thin.triangles):
         # Thin formations are closed rock. Their caps share their sides' normals, so facing is not judged.
@@ -42,9 +42,9 @@ def test_the_mesh_is_sound(warm_vfrc, example):
 
 
 @every_example
-def test_every_back_end_gives_one_mesh(warm_vfrc, example):
+def test_every_back_end_gives_one_mesh(vfrc, example):
     source, _ = source_and_bounds(example)
     for_back_end = (*source, "--cell", "1m", "--backend")  # coarse, since the reference is slow
-    results = {name: warm_vfrc.json("bench", *for_back_end, name) for name in ("jit", "interp", "reference")}
+    results = {name: vfrc.json("bench", *for_back_end, name) for name in ("jit", "interp", "reference")}
     assert [result["backend"] for result in results.values()] == list(results)
     assert len({result["hash"] for result in results.values()}) == 1

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from caves import INTERPRETED, JOINTS, assert_whole
+from caves import JOINTS, assert_whole
 from mesh_measures import grid, lattice_and_thin, pieces_of
 from runner import REPOSITORY
 from scenes import AT_CREASES, EXAMPLES
@@ -13,23 +13,23 @@ TILE = 8
 
 
 @pytest.mark.parametrize("seed", [pytest.param(n, marks=[pytest.mark.slow] * (n > 3)) for n in range(1, 101)])
-def test_mirror_hall_is_one_closed_cave(warm_vfrc, seed):
-    assert_whole(warm_vfrc.mesh(MIRROR_HALL, "--part", "rock", "--seed", seed), creased=AT_CREASES)
+def test_mirror_hall_is_one_closed_cave(vfrc, seed):
+    assert_whole(vfrc.mesh(MIRROR_HALL, "--part", "rock", "--seed", seed), creased=AT_CREASES)
 
 
-def test_a_passage_that_cuts_a_roof_deep_in_its_chamber_leaves_no_crumb(warm_vfrc):
-    assert_whole(warm_vfrc.mesh(MIRROR_HALL, "--part", "rock", "--seed", 393))
+def test_a_passage_that_cuts_a_roof_deep_in_its_chamber_leaves_no_crumb(vfrc):
+    assert_whole(vfrc.mesh(MIRROR_HALL, "--part", "rock", "--seed", 393))
 
 
-def test_mirror_hall_has_the_bytes_of_the_reference(warm_vfrc):
+def test_mirror_hall_has_the_bytes_of_the_reference(vfrc):
     for back_end in "jit", "reference":
-        warm_vfrc.run("emit", MIRROR_HALL, "--backend", back_end, "-o", f"{back_end}.glb")
-    assert (warm_vfrc.folder / "jit.glb").read_bytes() == (warm_vfrc.folder / "reference.glb").read_bytes()
+        vfrc.run("emit", MIRROR_HALL, "--backend", back_end, "-o", f"{back_end}.glb")
+    assert (vfrc.folder / "jit.glb").read_bytes() == (vfrc.folder / "reference.glb").read_bytes()
 
 
 @pytest.mark.parametrize("cell", [0.5, 1])
-def test_mirror_hall_is_whole_at_a_coarse_cell(warm_vfrc, cell):
-    assert_whole(warm_vfrc.mesh(MIRROR_HALL, "--part", "rock", "--cell", f"{cell}m"), cell=cell)
+def test_mirror_hall_is_whole_at_a_coarse_cell(vfrc, cell):
+    assert_whole(vfrc.mesh(MIRROR_HALL, "--part", "rock", "--cell", f"{cell}m"), cell=cell)
 
 
 def chain(last_at, origin=(0, 0, 0)):
@@ -103,6 +103,6 @@ def test_new_makes_a_cave_and_overwrites_nothing(vfrc):
     assert not (vfrc.folder / "other.cave").exists()
 
 
-def test_the_showcase_has_over_a_million_triangles(warm_vfrc):
-    result = warm_vfrc.json("bench", REPOSITORY / "examples/showcase.cave", *INTERPRETED)
+def test_the_showcase_has_over_a_million_triangles(vfrc):
+    result = vfrc.json("bench", REPOSITORY / "examples/showcase.cave")
     assert result["triangles"] > 1_000_000 and result["field_evaluations"] <= 10 * result["vertices"]

@@ -46,15 +46,16 @@ TYPED = {
 
 
 @pytest.mark.parametrize("shell", SHELLS)
-def test_a_tab_completes(vfrc, shell):
+def test_a_tab_completes(vfrc, shell, tmp_path_factory):
     """A stand-in for vfrc says what it was given."""
     command, load = SHELLS[shell]
+    home = tmp_path_factory.mktemp("home")
     vfrc.write("completions", vfrc.run("completions", shell).stdout)
     vfrc.write("my cave.cave", "")
     vfrc.write("bin/vfrc", '#!/bin/sh\necho "<<$*>>"\n').chmod(0o755)
-    environment = {"PATH": f"{vfrc.folder}/bin:/usr/bin:/bin", "HOME": str(vfrc.cache), "TERM": "xterm"}
+    environment = {"PATH": f"{vfrc.folder}/bin:/usr/bin:/bin", "HOME": str(home), "TERM": "xterm"}
     # Fish's own completions from manual pages would be made in the background.
-    (vfrc.cache / ".local/share/fish/generated_completions").mkdir(parents=True)
+    (home / ".local/share/fish/generated_completions").mkdir(parents=True)
     terminal, other_end = pty.openpty()
     ends = dict.fromkeys(("stdin", "stdout", "stderr"), other_end)
 

@@ -80,8 +80,8 @@ def top_of_middle(mesh):
     return z[(np.hypot(x, y) < 0.1) & (np.abs(z) < 2.5)].max(initial=-np.inf)
 
 
-def test_edits_and_meshes_follow_the_time(warm_vfrc):
-    vfrc, path = warm_vfrc, warm_vfrc.write("slab.cave", SLAB)
+def test_edits_and_meshes_follow_the_time(vfrc):
+    path = vfrc.write("slab.cave", SLAB)
     for seconds, top in (1, 1.55), (3, -0.45):
         mesh = vfrc.mesh(path, "--time", seconds)
         assert_sound(mesh, backward_share=0.05)
@@ -116,10 +116,10 @@ def difference(a, b):
 
 
 @pytest.mark.slow
-def test_pictures_move_and_flow(warm_vfrc):
+def test_pictures_move_and_flow(vfrc):
     def picture(text, *options):
-        warm_vfrc.run("render", warm_vfrc.write("a.cave", text), "-o", "a.png", "--size", "96x64", *options)
-        return np.asarray(Image.open(warm_vfrc.folder / "a.png").convert("RGB"))
+        vfrc.run("render", vfrc.write("a.cave", text), "-o", "a.png", "--size", "96x64", *options)
+        return np.asarray(Image.open(vfrc.folder / "a.png").convert("RGB"))
 
     level, bent = (picture(SLAB, *LOOKING_AT_SLAB, "--time", seconds) for seconds in (2, 3))
     assert difference(level, picture(SLAB.rsplit("bend", 1)[0], *LOOKING_AT_SLAB)) < 0.1
@@ -130,10 +130,10 @@ def test_pictures_move_and_flow(warm_vfrc):
 
 
 @pytest.mark.slow
-def test_the_viewer_moves_by_itself(warm_vfrc):
-    path = warm_vfrc.write("slab.cave", SLAB)
+def test_the_viewer_moves_by_itself(vfrc):
+    path = vfrc.write("slab.cave", SLAB)
     with virtual_display("160x120") as display:
-        with view(warm_vfrc, display, path, *LOOKING_AT_SLAB, "--size", "160x120") as window:
+        with view(vfrc, display, path, *LOOKING_AT_SLAB, "--size", "160x120") as window:
             window.hear("all \\d+ triangles")
             window.wait_for_frames()
             last = window.see(lambda pixels: pixels[:50].mean() > 10)

@@ -58,9 +58,9 @@ def test_a_maze_runs_along_its_joints(vfrc):
     assert np.mean(np.minimum(abs(bearings - 35), abs(bearings - 115)) < 6) > 0.9
 
 
-def test_the_two_sides_of_a_hairpin_do_not_cut_each_other(warm_vfrc):
+def test_the_two_sides_of_a_hairpin_do_not_cut_each_other(vfrc):
     """With this seed, the route turns back by some 150 degrees."""
-    (route,) = warm_vfrc.json("check", REPOSITORY / "examples/river_cave.cave", "--seed", 934)["routes"]
+    (route,) = vfrc.json("check", REPOSITORY / "examples/river_cave.cave", "--seed", 934)["routes"]
     assert route["margins"]["support"]["value"] < 0.1
 
 
@@ -131,24 +131,24 @@ def glb_within(vfrc, recipe, region, *options):
 
 
 @pytest.mark.parametrize("text", [ENDLESS.read_text(), DRIPPING], ids=["example", "dripping"])
-def test_strips_that_leave_out_the_rest_add_up_to_the_whole(warm_vfrc, text):
+def test_strips_that_leave_out_the_rest_add_up_to_the_whole(vfrc, text):
     """Each strip ends just within its tiles, so that the layout's margin is all used."""
-    recipe = warm_vfrc.write("endless.cave", text)
+    recipe = vfrc.write("endless.cave", text)
     options = "--cell", "50cm", "--seed", 3
-    whole = glb_within(warm_vfrc, recipe, (0.01, 0, -79, 95.99, 95.99, 63), *options)
+    whole = glb_within(vfrc, recipe, (0.01, 0, -79, 95.99, 95.99, 63), *options)
     strips = [
-        glb_within(warm_vfrc, recipe, (x - 0.01, 0, -79, x + 0.01, 95.99, 63), *options) for x in (16, 48, 80)
+        glb_within(vfrc, recipe, (x - 0.01, 0, -79, x + 0.01, 95.99, 63), *options) for x in (16, 48, 80)
     ]
     assert len(whole[0]) > 20_000
     assert set.union(*(triangles for triangles, _ in strips)) == whole[0]
 
 
-def test_a_strip_holds_the_edges_of_islands_beside_it(warm_vfrc):
+def test_a_strip_holds_the_edges_of_islands_beside_it(vfrc):
     """Tiles are 24.4 m wide, so the last row starts 25.2 m north of the regions' middles."""
 
     def hash_within(low, high):
         options = "--distant", "--cell", "0.7625m", "--region", f"-9000,{low},50,9000,{high},140"
-        found = warm_vfrc.json("bench", ENDLESS, *options)
+        found = vfrc.json("bench", ENDLESS, *options)
         assert found["triangles"] > 0
         return int(found["hash"], 16)
 
@@ -175,10 +175,10 @@ def test_what_is_left_out_changes_no_marker(vfrc):
     assert len(east) > 2 and west | east == whole
 
 
-def test_a_layout_grows_with_its_region_and_a_distant_one_is_small(warm_vfrc):
+def test_a_layout_grows_with_its_region_and_a_distant_one_is_small(vfrc):
     def shapes(side, *options):
         region = f"0,0,500,{side},{side},501"
-        return warm_vfrc.json("bench", ENDLESS, "--region", region, "--backend", "interp", *options)["shapes"]
+        return vfrc.json("bench", ENDLESS, "--region", region, "--backend", "interp", *options)["shapes"]
 
     assert shapes(1) < 400 and shapes(64) < 1000 and shapes(512) > 12 * shapes(64)
     assert shapes(512, "--distant") < 200
@@ -205,9 +205,9 @@ def test_an_endless_route_goes_on_from_region_to_region(vfrc):
 
 
 @pytest.mark.parametrize("seed", [281, 423, 754, 838, 841, 923])
-def test_a_coil_and_a_tunnel_part_before_their_heights_do(warm_vfrc, seed):
+def test_a_coil_and_a_tunnel_part_before_their_heights_do(vfrc, seed):
     """With these seeds, a heart lies nearly in line with its region's corner and its western opening."""
-    routes = warm_vfrc.json("check", ENDLESS, "--seed", seed, "--backend", "jit")["routes"]
+    routes = vfrc.json("check", ENDLESS, "--seed", seed, "--backend", "jit")["routes"]
     tunnel, coils = (
         np.concatenate([route["path"][::3] for route in routes if route["name"] == name])
         for name in ("tunnels.main", "climb")

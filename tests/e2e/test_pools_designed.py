@@ -92,17 +92,17 @@ def test_rimstone_is_a_flight_of_pools(cave: Maker) -> None:
     )
 
 
-def test_the_mirror_hall_holds_its_water(warm_vfrc: Vfrc) -> None:
-    hall = Cave(warm_vfrc, REPOSITORY / "examples/mirror_hall.cave")
-    assert warm_vfrc.json("check", hall.path, "--seeds", "1..5", "--backend", "interp")["failed_seeds"] == []
+def test_the_mirror_hall_holds_its_water(vfrc: Vfrc) -> None:
+    hall = Cave(vfrc, REPOSITORY / "examples/mirror_hall.cave")
+    assert vfrc.json("check", hall.path, "--seeds", "1..5", "--backend", "interp")["failed_seeds"] == []
     rock, water = (hall.mesh("--part", part, "--region", "25,1,-20,47,23,-12") for part in ("rock", "water"))
     assert_shared_shore(rock, water, ((24, 0, -24), (48, 24, -8)))
     assert 0.5 < area_of(water) / (np.pi * 6 * 4.5) < 1
 
 
-def test_a_shore_is_shared_at_a_coarse_cell(warm_vfrc: Vfrc) -> None:
+def test_a_shore_is_shared_at_a_coarse_cell(vfrc: Vfrc) -> None:
     """A metre's lattice misses an undercut, and refining must follow one without folding."""
-    hall = Cave(warm_vfrc, REPOSITORY / "examples/mirror_hall.cave")
+    hall = Cave(vfrc, REPOSITORY / "examples/mirror_hall.cave")
     rock, water = (hall.mesh("--part", part, "--cell", "1m") for part in ("rock", "water"))
     assert_shared_shore(rock, water)
 

@@ -212,7 +212,7 @@ def test_many_seeds_name_those_that_fail(vfrc):
     ids=lambda path: path.stem,
 )
 def test_seeds_of_the_examples(vfrc, example):
-    result = vfrc.json("check", example, "--seeds", "1..4", "--backend", "interp")
+    result = vfrc.json("check", example, "--seeds", "1..4")
     assert result["failed_seeds"] == [] and result["routes_verified"] >= 4
 
 

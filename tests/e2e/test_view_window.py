@@ -32,8 +32,8 @@ def display():
 
 
 @pytest.fixture
-def open_window(warm_vfrc, display):
-    return lambda *arguments: view(warm_vfrc, display, *arguments, "--size", SIZE, "--workers", 2)
+def open_window(vfrc, display):
+    return lambda *arguments: view(vfrc, display, *arguments, "--size", SIZE, "--workers", 2)
 
 
 def count_near(pixels, colour):
@@ -60,9 +60,9 @@ def change(before, after):
     return np.abs(middle(before) - middle(after)).mean()
 
 
-def test_a_route_is_walked_to_its_end(warm_vfrc, open_window):
-    warm_vfrc.write("rooms.cave", ROOMS)
-    path = np.array(warm_vfrc.json("check", "rooms.cave")["routes"][0]["path"])
+def test_a_route_is_walked_to_its_end(vfrc, open_window):
+    vfrc.write("rooms.cave", ROOMS)
+    path = np.array(vfrc.json("check", "rooms.cave")["routes"][0]["path"])
     with open_window("rooms.cave", "--at", "west", "--error", 200) as window:
         window.hear(SHOWN)
         assert np.linalg.norm(window.camera()[0] - (-14, 0, 1.65)) < 1
@@ -87,9 +87,9 @@ def test_a_route_is_walked_to_its_end(warm_vfrc, open_window):
         window.see(is_colourful)
 
 
-def test_a_walker_falls_climbs_a_step_and_stops_at_a_wall_that_a_flier_passes(warm_vfrc, open_window):
+def test_a_walker_falls_climbs_a_step_and_stops_at_a_wall_that_a_flier_passes(vfrc, open_window):
     fine = HALL.replace("50 cm", "25 cm")
-    warm_vfrc.write("hall.cave", fine + "fill { shape: box((5, 0, 0) m, (6, 10, 0.6) m) }\n")
+    vfrc.write("hall.cave", fine + "fill { shape: box((5, 0, 0) m, (6, 10, 0.6) m) }\n")
     with open_window("hall.cave", *FACING_EAST) as window:
         window.hear(SHOWN)
         window.do("key f keydown w")
@@ -104,9 +104,9 @@ def test_a_walker_falls_climbs_a_step_and_stops_at_a_wall_that_a_flier_passes(wa
         assert window.camera()[1][1] < -0.9
 
 
-def test_digs_outlast_reloads_seeds_and_closing(warm_vfrc, open_window):
-    recipe = warm_vfrc.write("hall.cave", HALL)
-    taken = warm_vfrc.write("hall.cave.1.save", "someone's file")
+def test_digs_outlast_reloads_seeds_and_closing(vfrc, open_window):
+    recipe = vfrc.write("hall.cave", HALL)
+    taken = vfrc.write("hall.cave.1.save", "someone's file")
 
     def dig(window):
         window.do("mousemove 120 90 click 3")
@@ -135,29 +135,29 @@ def test_digs_outlast_reloads_seeds_and_closing(warm_vfrc, open_window):
         window.do("key u")
         window.hear("Undid")
         assert dig(window) == pytest.approx(12, abs=0.4)
-    refused = warm_vfrc.run(
+    refused = vfrc.run(
         "view", "hall.cave", "--save", "hall.cave.2.save", status=1, env={"DISPLAY": window.display}
     )
     assert "--carry-over" in refused.stderr
     assert taken.read_text() == "someone's file"
 
 
-def test_a_reload_that_would_drop_an_edit_is_refused(warm_vfrc, open_window):
-    recipe = warm_vfrc.write("hall.cave", HALL)
-    warm_vfrc.run("edit", recipe, "--save", "dug", stdin='{"op": "dig", "at": [6, 0, 2], "radius": 8}\n')
-    saved = (warm_vfrc.folder / "dug").read_bytes()
+def test_a_reload_that_would_drop_an_edit_is_refused(vfrc, open_window):
+    recipe = vfrc.write("hall.cave", HALL)
+    vfrc.run("edit", recipe, "--save", "dug", stdin='{"op": "dig", "at": [6, 0, 2], "radius": 8}\n')
+    saved = (vfrc.folder / "dug").read_bytes()
     with open_window("hall.cave", *FACING_EAST, "--save", "dug") as window:
         window.hear(SHOWN)
         recipe.write_text(HALL.replace("50 cm", "5 cm"))  # at which that dig is too large
         window.hear("1 of the edits in `dug`")
         window.see(shows_error)
-    assert (warm_vfrc.folder / "dug").read_bytes() == saved
+    assert (vfrc.folder / "dug").read_bytes() == saved
 
 
 @pytest.mark.parametrize("is_replaced, wall", [(False, 6), (True, 8)])
-def test_no_edit_goes_to_a_save_that_has_lost_its_name(warm_vfrc, open_window, is_replaced, wall):
-    recipe = warm_vfrc.write("hall.cave", HALL)
-    save = warm_vfrc.folder / "hall.cave.1.save"
+def test_no_edit_goes_to_a_save_that_has_lost_its_name(vfrc, open_window, is_replaced, wall):
+    recipe = vfrc.write("hall.cave", HALL)
+    save = vfrc.folder / "hall.cave.1.save"
     with open_window("hall.cave", *FACING_EAST) as window:
         window.hear(SHOWN)
         window.do("mousemove 120 90 click 3")
@@ -173,19 +173,19 @@ def test_no_edit_goes_to_a_save_that_has_lost_its_name(warm_vfrc, open_window, i
         window.hear(SHOWN)
         window.do("click 3")
         assert point_of(window.hear(f"Dug at {POINT}")[1])[0] == pytest.approx(wall, abs=0.2)
-    answer = warm_vfrc.run("query", recipe, "--save", save, stdin=f"{wall + 1} 0 2\n")
+    answer = vfrc.run("query", recipe, "--save", save, stdin=f"{wall + 1} 0 2\n")
     assert answer.stdout.startswith("air")
 
 
-def test_a_saved_recipe_is_shown_and_a_broken_one_leaves_the_last(warm_vfrc, open_window):
+def test_a_saved_recipe_is_shown_and_a_broken_one_leaves_the_last(vfrc, open_window):
     main = 'cave 1\nimport "parts/hall.cave"\n'
-    recipe, part = warm_vfrc.write("main.cave", main), warm_vfrc.write("parts/hall.cave", HALL)
+    recipe, part = vfrc.write("main.cave", main), vfrc.write("parts/hall.cave", HALL)
     pillar = "fill { shape: sphere((3, 0, 2) m, 1 m) }\n"
     with open_window("main.cave", *FACING_EAST) as window:
         bare_triangles = window.hear(SHOWN)[2]
         bare, camera = window.see(is_lit), window.camera()
 
-        warm_vfrc.write("parts/draft", HALL + pillar).rename(part)
+        vfrc.write("parts/draft", HALL + pillar).rename(part)
         assert "kernels" in window.hear(SHOWN).string
         window.see(lambda pixels: change(bare, pixels) > 10)
 
@@ -199,7 +199,7 @@ def test_a_saved_recipe_is_shown_and_a_broken_one_leaves_the_last(warm_vfrc, ope
             window.hear(message)
             window.hear("Kept the last good cave")
             assert change(bare, window.see(shows_error)) > 10
-        warm_vfrc.write("later.cave", "cave 1\nlet spare = 1 m\n")
+        vfrc.write("later.cave", "cave 1\nlet spare = 1 m\n")
         assert "kernels" not in window.hear(SHOWN).string
         window.see(lambda pixels: not shows_error(pixels))
 
@@ -209,13 +209,13 @@ def test_a_saved_recipe_is_shown_and_a_broken_one_leaves_the_last(warm_vfrc, ope
         assert np.array_equal(window.camera(), camera)
 
 
-def test_bad_input_is_explained(warm_vfrc, display):
-    warm_vfrc.write("hall.cave", HALL)
-    warm_vfrc.write("broken.cave", HALL + "chamber {")
-    notes = warm_vfrc.write("notes.txt", "This is no save.")
+def test_bad_input_is_explained(vfrc, display):
+    vfrc.write("hall.cave", HALL)
+    vfrc.write("broken.cave", HALL + "chamber {")
+    notes = vfrc.write("notes.txt", "This is no save.")
 
     def refusal(*arguments, status=1, name=display):
-        return warm_vfrc.run("view", *arguments, status=status, env={"DISPLAY": name}).stderr
+        return vfrc.run("view", *arguments, status=status, env={"DISPLAY": name}).stderr
 
     assert re.search("there is no display.*`vfrc render`", refusal("hall.cave", name=""))
     assert "broken.cave:4:" in refusal("broken.cave")
