@@ -27,7 +27,10 @@ function(release_options files)
 endfunction()
 
 release_options(sources -O2)
-release_options(sources -ffunction-sections) # so that the linker drops what only vfrc calls
+if(NOT WIN32)
+  # So that the linker drops what only vfrc calls. On Windows it drops nothing, and pads each function.
+  release_options(sources -ffunction-sections)
+endif()
 release_options(small_sources -Os)
 release_options(fast_sources -O3)
 if(VFR_HAS_X86_VARIANTS)
@@ -46,8 +49,6 @@ if(CMAKE_C_COMPILER_ID STREQUAL GNU)
   release_options(other_sources -fno-inline-functions -fno-tree-vectorize -falign-loops=1
     --param=max-loop-header-insns=0)
 endif()
-# Comparisons are predicted better than one jump to every kind of step.
-set_property(SOURCE interpreter/interpret.c APPEND PROPERTY COMPILE_OPTIONS -fno-jump-tables)
 if(CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT VFR_SANITIZE)
   # Nothing may throw through the runtime. With -g, debuggers and crash reporters still get .debug_frame.
   release_options(sources -fno-asynchronous-unwind-tables -fno-unwind-tables)

@@ -1,6 +1,7 @@
 #include "compiler/derive/derive.h"
 
 #include "compiler/derive/intervals.h"
+#include "compiler/derive/order.h"
 #include "compiler/graph/build.h"
 #include "compiler/graph/expand.h"
 #include "compiler/graph/schedule.h"
@@ -48,5 +49,7 @@ bool derive_thin_kernel(Graph *graph, Ref shape, const Ref skin[3], VfrKernel *k
     roots[VFR_GRADIENT][0] = roots[VFR_POINT][0];
     derive_gradient(graph, roots[VFR_POINT][0], roots[VFR_GRADIENT] + 1);
     kernel->kind = VFR_KERNEL_OF_SHAPE;
-    return schedule_kernel(graph, (const Ref(*)[VFR_MAX_OUTPUTS])roots, kernel);
+    if (!schedule_kernel(graph, (const Ref(*)[VFR_MAX_OUTPUTS])roots, kernel)) return false;
+    order_kernel(graph->arena, kernel);
+    return true;
 }

@@ -192,6 +192,8 @@ static LLVMValueRef declare_evaluator(const Translation *t, const char *name) {
     unsigned no_unwind = LLVMGetEnumAttributeKindForName("nounwind", strlen("nounwind"));
     LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex,
                             LLVMCreateEnumAttribute(t->context, no_unwind, 0));
+    // Otherwise each spilled vector straddles two cache lines.
+    if (t->loop.lanes > 4) LLVMAddTargetDependentFunctionAttr(function, "stackrealign", "");
     // LLVM's tuning for Intel processors prefers 256 bits.
     LLVMAddTargetDependentFunctionAttr(function, "prefer-vector-width", "512");
     // Spills can outgrow a stack's guard page. Windows has a probe of its own.

@@ -140,6 +140,15 @@ static inline uint64_t vfr_low_ones(float a) {
 // An operation, its result type and its first operand's type pick one form.
 #define VFR_FORM(op, result, first) (((op) * 8 + (result)) * 8 + (first))
 
+// That numbering is too sparse for a compiler to switch on by a table, so here is another.
+enum {
+#define X(op, R, A, B, C, value) VFR_FORM_##op##_##R##_##A,
+    VFR_FORMS(X)
+#undef X
+        VFR_FORM_COUNT
+};
+extern const uint8_t vfr_dense_forms[VFR_FORM(VFR_OP_COUNT, 0, 0)];
+
 extern const char *const vfr_op_names[VFR_OP_COUNT];
 extern const char *const vfr_type_names[VFR_TYPE_COUNT];
 extern const uint8_t vfr_op_operand_count[VFR_OP_COUNT];

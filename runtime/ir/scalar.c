@@ -1,15 +1,8 @@
 // Runs a program for one lane: for what an evaluator's lanes share, and for the layout's hashes and noise.
 #include "runtime/ir/program.h"
 
-// Forms are numbered too sparsely for a compiler to switch on them by a table.
-enum {
-#define X(op, R, A, B, C, value) CASE_##op##_##R##_##A,
-    VFR_FORMS(X)
-#undef X
-};
-
-static const uint8_t case_of_form[VFR_FORM(VFR_OP_COUNT, 0, 0)] = {
-#define X(op, R, A, B, C, value) [VFR_FORM(VFR_OP_##op, VFR_##R, VFR_##A)] = CASE_##op##_##R##_##A,
+const uint8_t vfr_dense_forms[VFR_FORM(VFR_OP_COUNT, 0, 0)] = {
+#define X(op, R, A, B, C, value) [VFR_FORM(VFR_OP_##op, VFR_##R, VFR_##A)] = VFR_FORM_##op##_##R##_##A,
     VFR_FORMS(X)
 #undef X
 };
@@ -28,9 +21,9 @@ void vfr_program_run(const VfrProgram *program, const VfrScalar *uniforms, const
                     : (VfrScalar){.as_WIDE = (code[i].op == VFR_OP_SETTING ? settings : inputs)[operands[0]]};
             continue;
         }
-        switch (case_of_form[vfr_instruction_form(code, i)]) {
+        switch (vfr_dense_forms[vfr_instruction_form(code, i)]) {
 #define X(op, R, A, B, C, value) \
-    case CASE_##op##_##R##_##A: \
+    case VFR_FORM_##op##_##R##_##A: \
         values[i] = vfr_apply(VFR_FORM(VFR_OP_##op, VFR_##R, VFR_##A), values[operands[0]], \
                               values[operands[1]], values[operands[2]]); \
         break;

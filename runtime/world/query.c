@@ -40,7 +40,10 @@ void vfr_find_winners(VfrSampler *sampler, VfrPoints *points, double width, cons
         const VfrFeature *feature = vfr_found_feature(sampler, i);
         float values[VFR_MOST_POINTS];
         uint8_t verdict = VFR_UNDECIDED;
-        if (box) vfr_judge_boxes(sampler, feature, (double[]){width, width}, box, 1, &verdict);
+        // One box costs as much as a vector of points, so only cheap bounds are worth a try.
+        if (box && 2 * vfr_evaluator_cost(sampler, feature, VFR_BOUNDS) <
+                       vfr_evaluator_cost(sampler, feature, VFR_POINT))
+            vfr_judge_boxes(sampler, feature, (double[]){width, width}, box, 1, &verdict);
         if (verdict == VFR_UNDECIDED) evaluate(sampler, feature, points, width, values);
         for (size_t k = 0; k < count; k++)
             if ((verdict == VFR_UNDECIDED ? values[k] < 0 : verdict == VFR_INSIDE) &&
