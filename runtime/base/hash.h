@@ -18,10 +18,6 @@ static inline uint64_t vfr_checksum(const void *bytes, size_t size, uint64_t see
 }
 
 // Folds a number into a hash, the same way whatever the byte order.
-static inline uint64_t vfr_hash_mix(uint64_t hash, uint64_t number) {
-    XXH64_canonical_t bytes;
-    XXH64_canonicalFromHash(&bytes, number);
-    return XXH3_64bits_withSeed(&bytes, sizeof bytes, hash);
-}
+uint64_t vfr_hash_mix(uint64_t hash, uint64_t number);
 
 #endif

@@ -118,7 +118,7 @@ static bool add_cut(VfrMoment *moment, VfrEdits *draft, const VfrMark *cut, uint
     mark->order = cut->order | (uint64_t)1 << 63; // after every edit
     // Snapshots are compared by their marks' ids, and this one's rock differs from one moment to the next.
     *wall = mark->feature.id =
-        XXH3_64bits_withSeed(mark->grid.values, vfr_grid_point_count(&mark->grid), cut->feature.id);
+        vfr_checksum(mark->grid.values, vfr_grid_point_count(&mark->grid), cut->feature.id);
     mark->plot = vfr_plot_for(&mark->extent, mark->grid.cell);
     mark->is_limited = !vfr_box_holds(&draft->limit, &mark->extent);
     bool done = vfr_edits_add(draft, mark);
