@@ -139,9 +139,8 @@ static bool find_box(Planner *planner, const VfrBox *region) {
         vfr_box_clip(&part, &limit);
         if (vfr_box_is_empty(&part) || !vfr_reaches_world_limit(&part)) continue;
         vfr_error_set(planner->error, VFR_ERROR_UNBOUNDED,
-                      "this `%s` has no end that can be proven within 67,108 km of the origin; give the "
-                      "world `bounds`, or use --region",
-                      world->module->kernels[feature->kernel].name);
+                      "this has no end that can be proven within 67,108 km of the origin; give the world "
+                      "`bounds`, or use --region");
         planner->error->site = feature->site;
         return false;
     }

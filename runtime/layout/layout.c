@@ -2,7 +2,9 @@
 #include "runtime/base/sort.h"
 #include "runtime/layout/machine.h"
 
-enum { STEPS = 100000000 };
+#ifndef LAYOUT_STEPS // the fuzzers have fewer
+#define LAYOUT_STEPS 100000000
+#endif
 
 static bool check_cell(double cell, VfrSite site, VfrError *error) {
     if (cell >= VFR_LEAST_CELL && cell <= VFR_MOST_CELL) return true;
@@ -138,7 +140,7 @@ bool vfr_layout_run(VfrLayout *layout, const VfrModule *module, const VfrOverrid
                        error,
                        prober,
                        .arena.allocator = *allocator,
-                       .fuel = (int64_t)STEPS * FUEL_FOR_STEP,
+                       .fuel = (int64_t)LAYOUT_STEPS * FUEL_FOR_STEP,
                        .outer_name = ""};
     bool done = start_machine(&machine) && run_phases(&machine);
     // A fault in a shape that still waits in its batch came before whatever else failed.
