@@ -27,6 +27,7 @@ PARTS = (
     "meshing",
     "geology",
     "networks",
+    "awkward",
     "streaming",
     "queries",
     "digging",

@@ -2,7 +2,7 @@
 add_library(vfr_timing STATIC EXCLUDE_FROM_ALL timing.c)
 target_link_libraries(vfr_timing PUBLIC vfr_test_hosting vfr_test_host vfr_query_subject ${CMAKE_DL_LIBS})
 
-foreach(subject edits kernels motion queries stream)
+foreach(subject edits kernels motion queries stream viewers)
   add_executable(time_${subject} EXCLUDE_FROM_ALL ${subject}.c)
   target_link_libraries(time_${subject} PRIVATE vfr_timing)
 endforeach()
