@@ -57,7 +57,8 @@ static const Command commands[] = {
     {"explain", "[CODE]", "Explain a diagnostic's code, such as E0203", "With no code, lists them all.", 0,
      run_explain},
     {"doc", "[NAME]", "Describe a name in the standard library, such as chamber",
-     "With no name,\nprints the whole reference, in Markdown.", 0, run_doc},
+     "It takes a topic too, such as shapes.\nWith neither, it prints the whole reference, in Markdown.", 0,
+     run_doc},
     {"manual", "", "Print the manual page", "Read it with `vfrc manual | man -l -`.", 0, run_manual},
     {"completions", "SHELL", "Print completions for bash, zsh or fish",
      "Load them with\n`source <(vfrc completions bash)`, the same for zsh, or `vfrc completions fish | "

@@ -92,7 +92,10 @@ int main(int count, char **arguments) {
     bool has_arrived = walk(cave, collider, &level, &body);
     size_t found = 0;
     for (size_t i = 0; i < level.loot_count; i++) found += distance(level.loot[i], body.centre) < 2;
-    printf("%s, with %zu of %zu loot in reach\n", has_arrived ? "arrived" : "stuck", found, level.loot_count);
+    char place[64];
+    check(vfr_name_at(cave, body.centre, place, sizeof place, &error));
+    printf("%s in `%s`, with %zu of %zu loot in reach\n", has_arrived ? "arrived" : "stuck", place, found,
+           level.loot_count);
 
     for (int side = -1; side <= 1; side += 2) {
         VfrHit hit;

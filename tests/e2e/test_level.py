@@ -41,6 +41,6 @@ def test_the_example_host_plays_the_example_level(vfrc):
     vfrc.run("emit", REPOSITORY / "examples/barrow.cave", "-o", "barrow.vfr")
     command = [vfrc.program.with_name("quest"), vfrc.folder / "barrow.vfr"]
     story = subprocess.run(command, capture_output=True, text=True, check=True).stdout
-    through_the_plug, at_the_walls = story.split("arrived, with 1 of 4 loot in reach\n")
+    through_the_plug, at_the_walls = story.split("arrived in `tomb`, with 1 of 4 loot in reach\n")
     assert re.fullmatch(r"(dug (?!0\.0)[\d.]+ m3 of silt\n)+", through_the_plug)
     assert at_the_walls == "dug 0.0 m3 of basalt\n" * 2
