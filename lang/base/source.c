@@ -8,13 +8,23 @@ static bool starts_character(char byte) {
     return (byte & 0xc0) != 0x80;
 }
 
-static bool ends_line(const char *at) {
-    return *at == '\n' || (*at == '\r' && at[1] != '\n');
+static TextLength extended(TextLength length, const char *bytes, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        length.characters += starts_character(bytes[i]);
+        length.utf16_units += utf16_units_of(bytes[i]);
+    }
+    return length;
 }
 
-static void count_byte(TextLength *length, char byte) {
-    length->characters += starts_character(byte);
-    length->utf16_units += utf16_units_of(byte);
+// Counts them, and fills `starts` unless it is NULL.
+static uint32_t find_lines(const char *text, size_t length, uint32_t *starts) {
+    uint32_t count = 1;
+    for (size_t i = 0; (i += strcspn(text + i, "\r\n")) < length; i++) {
+        if (!text[i] || (text[i] == '\r' && text[i + 1] == '\n')) continue;
+        if (starts) starts[count] = (uint32_t)i + 1;
+        count++;
+    }
+    return count;
 }
 
 Source *source_add(Sources *sources, Arena *arena, SourceKind kind, const char *path, const char *text,
@@ -33,14 +43,11 @@ Source *source_add(Sources *sources, Arena *arena, SourceKind kind, const char *
                        previous ? previous->base + previous->length + 1 : 1,
                        (uint32_t)length,
                        .before = NEW_ARRAY(arena, TextLength, length / BLOCK + 1)};
-    source->line_count = 1;
-    for (size_t i = 0; i < length; i++) source->line_count += ends_line(text + i);
+    source->line_count = find_lines(text, length, NULL);
     source->line_starts = NEW_ARRAY(arena, uint32_t, source->line_count);
-    TextLength before = {0};
-    for (uint32_t i = 0, line = 0; i <= length; count_byte(&before, text[i++])) {
-        if (i % BLOCK == 0) source->before[i / BLOCK] = before;
-        if (ends_line(text + i)) source->line_starts[++line] = i + 1;
-    }
+    find_lines(text, length, source->line_starts);
+    for (size_t i = 0; i < length / BLOCK; i++)
+        source->before[i + 1] = extended(source->before[i], text + i * BLOCK, BLOCK);
     APPEND(arena, *sources, source);
     return source;
 }
@@ -54,9 +61,7 @@ const Source *source_of(const Sources *sources, Span span) {
 }
 
 TextLength source_length_before(const Source *source, uint32_t offset) {
-    TextLength length = source->before[offset / BLOCK];
-    for (uint32_t i = offset / BLOCK * BLOCK; i < offset; i++) count_byte(&length, source->text[i]);
-    return length;
+    return extended(source->before[offset / BLOCK], source->text + offset / BLOCK * BLOCK, offset % BLOCK);
 }
 
 static uint32_t characters_before(const Source *source, uint32_t offset) {

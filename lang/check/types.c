@@ -1,7 +1,12 @@
 #include "lang/check/typed.h"
 
 const Type *type_intern(Types *types, const Type *type) {
-    return (const Type *)table_enter(&types->table, types->arena, type, sizeof *type)->key;
+    size_t hint = type->kind + 3u * type->size + 13u * (uint8_t)type->dimension.length + 29u * type->is_zero +
+                  31u * type->is_point + 7u * (uint8_t)type->dimension.angle;
+    const Type **recent = &types->recent[hint % COUNT_OF(types->recent)];
+    if (!*recent || memcmp((const void *)*recent, (const void *)type, sizeof *type) != 0)
+        *recent = (const Type *)table_enter(&types->table, types->arena, type, sizeof *type)->key;
+    return *recent;
 }
 
 const Type *type_plain(Types *types, TypeKind kind) {

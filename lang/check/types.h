@@ -47,6 +47,7 @@ typedef struct Type {
 typedef struct {
     Arena *arena;
     Table table;
+    const Type *recent[64]; // a few types are asked for again and again
 } Types;
 
 #define DIMENSIONLESS ((Dimension){0, 0, 0})

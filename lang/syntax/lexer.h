@@ -29,7 +29,10 @@ typedef struct {
 
 Lexer lexer_start(Session *session, const Source *source);
 
-// At the end of the source it keeps giving TOKEN_END.
+// False once the diagnostics are closed, but never in the standard library, whose statements must stay whole.
+bool lexer_goes_on(const Lexer *lexer);
+
+// After that, and at the end of the source, it keeps giving TOKEN_END.
 Token lexer_next(Lexer *lexer);
 
 // tokens.c: kinds of token

@@ -178,13 +178,17 @@ not_utf8:
     return TOKEN_INVALID;
 }
 
+bool lexer_goes_on(const Lexer *lexer) {
+    return lexer->source->kind == SOURCE_LIBRARY || session_goes_on(lexer->session, 0, span_from(lexer, lexer->cursor));
+}
+
 Token lexer_next(Lexer *lexer) {
     Token token = {0};
     Cursor start;
     int kind;
     do {
         start = lexer->cursor;
-        kind = session_goes_on(lexer->session, 0, span_from(lexer, start)) ? scan(lexer, &token) : TOKEN_END;
+        kind = lexer_goes_on(lexer) ? scan(lexer, &token) : TOKEN_END;
     } while (kind < 0);
     if ((kind == TOKEN_NAME || kind == TOKEN_TEXT) && lexer->cursor - start > MAX_TOKEN_BYTES) {
         diagnose(&lexer->session->diagnostics, E_LIMIT, span_from(lexer, start),

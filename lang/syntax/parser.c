@@ -32,7 +32,7 @@ static bool feed_statement(Parser *parser, size_t *index) {
         int kind = kind_at(parser, *index);
         bool separated = follows_separator(parser, *index);
         if (kind == TOKEN_END || (separated && !parser->depth))
-            return !diagnostics_are_closed(&parser->session->diagnostics) && feed(parser, TOKEN_END, *index);
+            return lexer_goes_on(&parser->lexer) && feed(parser, TOKEN_END, *index);
         if (kind == TOKEN_INVALID) return false;
         if (has_decimal_comma(parser, *index)) return report_decimal_comma(parser, *index), false;
         if ((separated && !feed(parser, TOKEN_NEWLINE, *index)) || !feed(parser, kind, *index)) return false;

@@ -37,4 +37,4 @@ class CappedVfrc(Vfrc):
             errors = process.stderr.read()
             _, status, usage = os.wait4(process.pid, 0)
         assert status == 0, (status, errors)
-        return usage.ru_maxrss << 10
+        return int(usage.ru_maxrss) << 10

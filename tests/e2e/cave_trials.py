@@ -42,7 +42,9 @@ def try_cave(vfrc: Vfrc, seed: int, back_ends: list[str]) -> int:
         # The file has materials too. Far out, it starts from the middle of the tiles that were searched.
         fast, reference = ((vfrc.folder / f"{way}.glb").read_bytes() for way in ("fast", "reference"))
         assert cave.is_far_out or fast == reference, f"{name} gives another file than the reference"
-    rock = vfrc.mesh("random.vfr", "--backend", back_ends[0], "--part", "rock")  # water has an edge
+    # Water has an edge, and its shores have triangles too thin for a file of floats.
+    ending = "obj" if cave.has_water else "ply"
+    rock = vfrc.mesh("random.vfr", "--backend", back_ends[0], "--part", "rock", ending=ending)
     if len(rock.triangles):
         assert_sound(rock, walls(cave, rock), backward_share=1)  # a user's shape may have any gradient
     return len(rock.triangles)

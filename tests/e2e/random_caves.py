@@ -21,6 +21,7 @@ class RandomCave:
     cell: float
     bounds: tuple[Triple, Triple] | None
     is_far_out: bool
+    has_water: bool
 
 
 @dataclass
@@ -31,6 +32,7 @@ class Author:
     lines: list[str] = field(default_factory=list)
     places: list[Triple] = field(default_factory=list)
     floors: list[str] = field(default_factory=list)  # the features that take formations
+    has_water: bool = False
 
     def number(self, low: float, high: float) -> float:
         """Often a round one, as people type, which puts surfaces exactly on the lattice."""
@@ -144,6 +146,7 @@ class Author:
             return
         first = self.chamber((0, 0, 0), least=15 if plan == "pool" else 7)
         if plan == "pool":
+            self.has_water = True
             self.places[-1] = 0, 0, 12  # a solid in the pool would rightly be refused
         if plan == "way":
             self.passage(first, self.place(heading), *self.some(meander=self.metres(0, 3)))
@@ -271,4 +274,4 @@ def random_cave(seed: int) -> RandomCave:
         bounds = (x0 - half, y0 - half, z0 - half), (x0 + half, y0 + half, z0 + half)
         world.append(f"bounds: {bounds[0]} m .. {bounds[1]} m")
     text = recipe(f"world {{ {', '.join(world)} }}", f"let origin = {(x, y, z)} m", *author.lines)
-    return RandomCave(text, cell, bounds, is_far_out=reach > 40)
+    return RandomCave(text, cell, bounds, is_far_out=reach > 40, has_water=author.has_water)

@@ -216,6 +216,11 @@ def test_hover(client, marked, words):
     assert [each for each in words if each not in text] == []
 
 
+def test_the_library_is_still_offered_after_fifty_errors(client):
+    uri, cursor = client.open_marked(recipe("let a = sph| " + "$" * 60))
+    assert "sphere" in [item["label"] for item in client.ask("completion", uri, cursor)]
+
+
 def test_a_definition_in_the_standard_library_can_be_opened(client):
     for marked, name in [("cham|ber a {}", "chamber"), ("chamber a { si|ze: 1 }", "size")]:
         (target,) = client.ask("definition", *client.open_marked(recipe(marked)))
