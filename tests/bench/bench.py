@@ -44,7 +44,7 @@ PARTS = (
 )
 PAGE = REPOSITORY / "docs/performance.md"
 RESULTS = BUILD / "bench/results.json"
-SEED_COUNT = 3
+SEED_COUNT = 2
 
 
 def title_and_method(part: str) -> tuple[str, str]:

@@ -1,14 +1,16 @@
 """Commands
 
-Each is a whole process with kernels cached, and its time is summed over threads. Meshes and pictures are of
-the scenes beside OpenVDB, at scales 1 and 10, and their growth is scaled to exactly ten times the triangles.
-The other rows give their small input. Recipes are the language server's chain of chambers, and a survey is a
-random branching walk.
+Each is a whole process with kernels cached, and its time is summed over threads. Exports, the best of 3, and
+pictures are of the scenes beside OpenVDB at scales 1 and 10, and their growth is scaled to exactly ten times
+the triangles. The other rows name their small input. Recipes are the language server's chain of chambers, and
+a survey is a random branching walk.
 """
 
 import json
 import random
 from collections.abc import Iterator
+from operator import itemgetter
+from pathlib import Path
 
 import make_scene
 from editing import long_recipe
@@ -34,10 +36,19 @@ def survey(draw: random.Random, legs: int) -> str:
     return "\n".join(lines) + "\n"
 
 
+def export(bench: Bench, recipe: Path, output: str, *options: str) -> Result:
+    """The best of 3, as the kernel's cost for writing a file varies with what else it has yet to write."""
+    results = []
+    for _ in range(3):
+        results.append(bench.vfrc("emit", recipe, "-o", output, *options))
+        (bench.folder / output).unlink()
+    return min(results, key=itemgetter("process_cpu_ms"))
+
+
 def run_on_scenes(bench: Bench, scale: int) -> dict[str, Result]:
     recipe = bench.write("scene.cave", make_scene.as_recipe(make_scene.build(bench.seed, scale)))
     bench.compile(recipe)
-    jobs = {f"`emit -o {way}`": bench.vfrc("emit", recipe, "-o", *way.split()) for way in EXPORTS}
+    jobs = {f"`emit -o {way}`": export(bench, recipe, *way.split()) for way in EXPORTS}
     for view in ("inside", "plan"):
         jobs[f"`render --view {view}`"] = bench.vfrc("render", recipe, "-o", "out.png", "--view", view)
     return jobs

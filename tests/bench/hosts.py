@@ -9,7 +9,11 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from figures import Figure
-from harness import BUILD, REPOSITORY, Bench, build, example, prepare
+from harness import BUILD, NO_TILES, REPOSITORY, Bench, build, example, prepare
+
+COMPILING, ITS_SIZE, EVERY_SET = "Compiling the showcase's object", "Its size", "Every instruction set"
+# By the JIT's lanes.
+ONE_SET = {8: ("--target", "x86_64-linux-avx2"), 16: ("--target", "x86_64-linux-avx512")}
 
 # The toolchain, its package, the prefix of its tools, and the library.
 OTHER_SYSTEMS = {
@@ -29,18 +33,29 @@ def stripped_size(bench: Bench, system: str, tools: str, library: Path) -> Figur
     return Figure(f"`{library.name}` for {system}", "kB", stripped.stat().st_size / 1000, at_most=500)
 
 
-def measure(bench: Bench) -> Iterator[Figure]:
-    module = bench.compile(example("showcase"))
-    kernels, library = bench.folder / "timed.o", bench.folder / "timed.so"
-    emitted = bench.vfrc("emit", module, "-o", kernels, "--no-cache")
-    prepare("cc", "-shared", "-o", library, kernels)
+def compile_object(bench: Bench, module: Path, case: str, *target: str) -> Iterator[Figure]:
+    emitted = bench.vfrc("emit", module, "-o", "timed.o", "--no-cache", *target)
+    yield Figure(COMPILING, "s", emitted["process_cpu_ms"] / 1000, case=case)
+    yield Figure(ITS_SIZE, "MB", (bench.folder / "timed.o").stat().st_size / 1e6, case=case)
+
+
+def measure_objects(bench: Bench) -> Iterator[Figure]:
+    module, library = bench.compile(example("showcase")), bench.folder / "timed.so"
+    target = ONE_SET.get(bench.mesh(module, *NO_TILES)["lanes"], ())
+    yield from compile_object(bench, module, "This processor's instruction set", *target)
+    if bench.is_long:
+        yield from compile_object(bench, module, EVERY_SET)
+    else:
+        yield from (Figure(name, "", None, case=EVERY_SET) for name in (COMPILING, ITS_SIZE))
+    prepare("cc", "-shared", "-o", library, bench.folder / "timed.o")
     times = bench.program("kernels", module, kernels=library)
     yield Figure(
         "Time with an object against the JIT's", "×", times["given_ms"] / times["jit_ms"], at_most=1.05
     )
-    yield Figure("Compiling that object", "s", emitted["process_cpu_ms"] / 1000)
-    yield Figure("Its size", "MB", kernels.stat().st_size / 1e6)
 
+
+def measure(bench: Bench) -> Iterator[Figure]:
+    yield from measure_objects(bench)
     build("vfr_shared")
     yield stripped_size(bench, "this machine", "", BUILD / "runtime/libvfr.so")
     for system, (toolchain, packages, tools, path) in OTHER_SYSTEMS.items():
