@@ -19,6 +19,11 @@ void vfr_find_zone(VfrWater *water, const VfrWorld *world) {
         heights.high[2] = VFR_MAX(heights.high[2], water->plan->contours[i]);
     }
     water->zone = vfr_box_grown(&heights, ZONE_SPANS * vfr_shore_span(world));
+    // No flood says how far out on a shallow bank a designed pool's contours lie.
+    for (int k = 0; k < 2 && water->plan->contour_count && water->plan->crust < 0; k++) {
+        water->zone.low[k] = VFR_MIN(water->zone.low[k], water->plan->within.low[k]);
+        water->zone.high[k] = VFR_MAX(water->zone.high[k], water->plan->within.high[k]);
+    }
 }
 
 static bool refuse_leak(const VfrPoolPlan *plan, const VfrFlood *fullest, const VfrSpill *spill,

@@ -72,6 +72,15 @@ def test_a_bank_of_ones_own_must_keep_the_shore(cave: Maker) -> None:
     assert "keeps the shore" in cave(ROOM, bank.format("5 cm"), pool_with("banks: [mine]")).refusal()[0]
 
 
+def test_a_watermark_far_out_on_a_shelf_is_cut_all_round(cave: Maker) -> None:
+    pond = cave(ROOM, pool_with("banks: [shallow_shelf], relief: smooth, watermarks: [-15 cm]"))
+    rock = pond.mesh("--part", "rock")
+    heights = rock.positions[rock.triangles][..., 2] + 0.15
+    assert (abs(heights) < 1e-3).sum() > 100
+    # A vertex that is nearly on the line stands for the cut.
+    assert not ((heights.min(axis=1) < -5e-3) & (heights.max(axis=1) > 5e-3)).any()
+
+
 def test_a_pool_above_its_floor_has_a_dam(cave: Maker) -> None:
     pond = cave(ROOM, pool_with("banks: [mineral_lip, shallow_shelf], level: 60 cm"))
     water = pond.mesh("--part", "water")
