@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-// Past this many of one kind, the least recently used goes, unless it is leased.
+// Past this many of one kind, or as many as are reserved, the least recently used goes, unless it is leased.
 enum { KEPT_DISTRICTS = 256, BUCKETS = 1024 };
 
 typedef struct {
@@ -33,6 +33,7 @@ struct VfrAtlas {
     const VfrEdits *edits;
     District *buckets[BUCKETS];
     size_t counts[2]; // near and distant
+    size_t reserved;
     uint64_t clock, layout_count;
     VFR_ARRAY(VfrSampler *) idle_samplers; // it has room for all that there are
     size_t sampler_count;
@@ -131,7 +132,7 @@ static District *unlink_district(VfrAtlas *atlas, District *district) {
 
 static District *unlink_stalest(VfrAtlas *atlas, bool distant) {
     District *stalest = NULL;
-    for (size_t i = 0; atlas->counts[distant] > KEPT_DISTRICTS && i < BUCKETS; i++)
+    for (size_t i = 0; atlas->counts[distant] > VFR_MAX(KEPT_DISTRICTS, atlas->reserved) && i < BUCKETS; i++)
         for (District *district = atlas->buckets[i]; district; district = district->next)
             if (!district->leases && is_distant(district->address) == distant &&
                 (!stalest || district->last_use < stalest->last_use))
@@ -147,9 +148,12 @@ static District *add_district(VfrAtlas *atlas, Address address, const VfrBox *co
     *find_link(atlas, address) = district;
     atlas->counts[is_distant(address)]++;
     atlas->layout_count++;
-    District *stale = unlink_stalest(atlas, is_distant(address));
+    // Up to two go, so that the store shrinks when less is reserved.
+    District *stale = unlink_stalest(atlas, is_distant(address)),
+             *next_stale = unlink_stalest(atlas, is_distant(address));
     vfr_unlock(&atlas->lock);
     destroy_district(atlas, stale);
+    destroy_district(atlas, next_stale);
     VfrWorld *world = lay_out(atlas, column, is_distant(address), error);
     vfr_lock(&atlas->lock);
     district->world = world;
@@ -239,6 +243,13 @@ void vfr_atlas_release(VfrAtlas *atlas, VfrLease *lease) {
     vfr_unlock(&atlas->lock);
     vfr_edits_release(lease->edits);
     *lease = (VfrLease){0};
+}
+
+void vfr_atlas_reserve(VfrAtlas *atlas, size_t *reserved, size_t wanted) {
+    vfr_lock(&atlas->lock);
+    atlas->reserved += wanted - *reserved;
+    vfr_unlock(&atlas->lock);
+    *reserved = wanted;
 }
 
 const VfrEdits *vfr_atlas_hold_edits(VfrAtlas *atlas) {

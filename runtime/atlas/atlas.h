@@ -40,6 +40,9 @@ bool vfr_atlas_lease_tile(VfrAtlas *atlas, VfrTileKey key, bool may_wait, VfrLea
 
 void vfr_atlas_release(VfrAtlas *atlas, VfrLease *lease);
 
+// Changes one user's share of the districts that are kept. Give it back before the atlas is destroyed.
+void vfr_atlas_reserve(VfrAtlas *atlas, size_t *reserved, size_t wanted);
+
 // The current snapshot of the edits, provisional ones included, with a hold that vfr_edits_release gives up.
 // It is NULL until the first edit. Give it to a sampler as its `edits`. runtime/marks/edits.h can compare two
 // snapshots, and say whether a dig touches a box. Release every hold before the atlas is destroyed.

@@ -31,6 +31,7 @@ void vfr_planner_end(VfrPlanner *planner) {
     const VfrAllocator *allocator = &planner->pages->allocator;
     for (int layer = 0; layer < VFR_LAYERS; layer++) vfr_octree_end(&planner->trees[layer]);
     vfr_tidy_water(planner, true);
+    vfr_atlas_reserve(planner->atlas, &planner->reserved_districts, 0);
     vfr_changes_end(&planner->changes);
     vfr_edits_release(planner->edits);
     vfr_arena_free(&planner->round_memory);
@@ -292,8 +293,21 @@ static void step_collision(VfrPlanner *planner) {
     check_memory(planner, vfr_plan_collision(planner) && vfr_changes_commit(&planner->changes));
 }
 
+// Jobs take turns among the viewers, nearest first, so the districts that each is working on must all be
+// kept.
+static void reserve_districts(VfrPlanner *planner) {
+    enum { FOR_VIEW = 40, FOR_COLLISION = 4 };
+    size_t wanted = 0;
+    for (size_t i = 0; i < planner->eyes.count; i++) {
+        const VfrEye *eye = &planner->eyes.items[i];
+        wanted += eye->load_radius > 0 ? FOR_VIEW : eye->collision_radius > 0 ? FOR_COLLISION : 0;
+    }
+    vfr_atlas_reserve(planner->atlas, &planner->reserved_districts, wanted);
+}
+
 void vfr_planner_advance(VfrPlanner *planner) {
     if (planner->has_new_eyes) {
+        reserve_districts(planner);
         if (asks_for_less(planner) && planner->coarsening > 1)
             abandon_round(planner), planner->coarsening = 1;
         if (planner->state != VFR_ROUND_NONE && is_round_outdated(planner))

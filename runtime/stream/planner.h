@@ -71,6 +71,7 @@ typedef struct {
     VfrNode *waiting; // to be looked at
     size_t target_bytes;
     double coarsening, too_fine; // the second has been tried for these viewers
+    size_t reserved_districts;
 } VfrPlanner;
 
 void vfr_planner_start(VfrPlanner *planner, VfrAtlas *atlas, VfrPages *pages,

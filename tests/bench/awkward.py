@@ -2,7 +2,8 @@
 
 `tests/bench/awkward_worlds.py` makes each at its stated size and at a tenth of that, and each is laid out and
 meshed whole into fresh memory. For a chamber, a cell or a shape, the tenth is of the surface. The viewers share
-one stream of `examples/endless.cave`; they stand about 150 m apart, and each sees 200 m.
+one stream of `examples/endless.cave`; they stand about 150 m apart, and each sees 200 m at three times the
+usual error.
 """
 
 from collections.abc import Iterator

@@ -17,6 +17,7 @@ static VfrViewer viewer_on_ground(VfrCollider *collider, Random *random, int ind
     VfrViewer viewer = vfr_default_viewer();
     memcpy(viewer.position, ground.position, sizeof viewer.position);
     viewer.position[2] += 1.7;
+    viewer.error *= 3;
     viewer.load_radius = viewer.retain_radius = LOAD_RADIUS;
     return viewer;
 }
@@ -40,6 +41,7 @@ void run_trial(Trial *trial) {
     for (int i = 1; i < count; i++) assert_true(vfr_viewer_add(host.stream, &viewers[i], &ids[i], NULL));
     host_settle(&host);
     report_number("mesh_cpu_ms", thread_ms() - start);
+    report_number("layouts", (double)host_counters(&host).layouts);
     report_number("triangles", (double)host_counters(&host).triangles);
 
     start = thread_ms();
