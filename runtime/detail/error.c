@@ -171,22 +171,22 @@ static bool measure_coarseness(VfrSampler *sampler, VfrTileKey key, float tolera
     return true;
 }
 
+bool vfr_mesh_view_lattice(VfrMesher *mesher, VfrTileKey key, VfrTileBuffer *buffer, VfrError *error) {
+    if (!vfr_mesh_lattice(mesher, key, buffer, error)) return false;
+    vfr_align_edge_vertices(buffer);
+    return true;
+}
+
 bool vfr_mesh_and_measure(VfrMesher *mesher, VfrTileKey key, float tolerance, VfrTileBuffer *buffer,
                           float *error, VfrError *failure) {
     VfrSampler *sampler = vfr_mesher_sampler(mesher);
     *error = 0;
     if (key.level > 0 && !measure_coarseness(sampler, key, tolerance, error)) return VFR_FAIL_MEMORY(failure);
     if (*error > tolerance) return true;
-    if (!vfr_mesh_lattice(mesher, key, buffer, failure)) return false;
+    if (!vfr_mesh_view_lattice(mesher, key, buffer, failure)) return false;
     if (!buffer->mesh.triangle_count) return true;
-    vfr_align_edge_vertices(buffer);
-    bool starts_as_air = vfr_mesher_starts_as_air(mesher);
-    VfrTileLattice lattice;
-    if ((sampler->world->is_reference || vfr_mesher_has_earlier(mesher)) &&
-        vfr_tile_lattice(sampler->world, key, &lattice)) {
-        if (!vfr_find_features(sampler, &lattice.box, 1 << VFR_SOLID)) return VFR_FAIL_MEMORY(failure);
-        starts_as_air = vfr_cull_by_bounds(sampler, &lattice.box, lattice.cell);
-    }
+    bool starts_as_air;
+    if (!vfr_mesher_find_solids(mesher, key, &starts_as_air)) return VFR_FAIL_MEMORY(failure);
     float off = error_of_triangles(sampler, &buffer->mesh, starts_as_air, *error, tolerance);
     *error = VFR_MAX(*error, off);
     return true;

@@ -5,9 +5,12 @@
 
 #include "runtime/mesh/mesher.h"
 
-// Makes the tile's lattice, as vfr_mesh_lattice does, aligns it for a view, and finds its error in metres.
-// That is infinite if the tile must not be shown at all. As soon as it is known to be past the tolerance,
-// this stops, with an error that may be too small and perhaps with no lattice.
+// Makes the tile's lattice, as vfr_mesh_lattice does, and aligns it for a view.
+bool vfr_mesh_view_lattice(VfrMesher *mesher, VfrTileKey key, VfrTileBuffer *buffer, VfrError *error);
+
+// The same, and finds its error in metres. That is infinite if the tile must not be shown at all. As soon as
+// it is known to be past the tolerance, this stops, with an error that may be too small and perhaps with no
+// lattice.
 bool vfr_mesh_and_measure(VfrMesher *mesher, VfrTileKey key, float tolerance, VfrTileBuffer *buffer,
                           float *error, VfrError *failure);
 

@@ -102,9 +102,10 @@ static void paint_all(VfrMesher *mesher, const Canvas *canvas, const VfrBox *box
     }
 }
 
+// Loose vertices have no lattice, and thin shapes reach out of theirs.
 static VfrBox box_of_vertices(const VfrTileMesh *mesh, const VfrTileLattice *lattice) {
     VfrBox box = lattice->box;
-    for (size_t i = 0; mesh->lattice_triangle_count < mesh->triangle_count && i < mesh->vertex_count; i++) {
+    for (size_t i = vfr_box_is_empty(&box) ? 0 : mesh->lattice_vertex_count; i < mesh->vertex_count; i++) {
         double at[3];
         for (int k = 0; k < 3; k++) at[k] = vfr_vertex_coordinate(mesh, &mesh->vertices[i], k);
         vfr_box_include(&box, &VFR_POINT_BOX(at));

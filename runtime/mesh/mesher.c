@@ -215,6 +215,12 @@ const uint64_t *vfr_find_lattice_mark(VfrMesher *mesher, const VfrTileLattice *l
     return mesher->air;
 }
 
+static bool mesh_afresh(VfrMesher *mesher, const VfrTileLattice *lattice, VfrTileBuffer *buffer,
+                        VfrError *error) {
+    return (vfr_find_features(mesher->sampler, &lattice->box, 1 << VFR_SOLID) || VFR_FAIL_MEMORY(error)) &&
+           mesh_found(mesher, lattice, buffer, error);
+}
+
 bool vfr_mesh_lattice(VfrMesher *mesher, VfrTileKey key, VfrTileBuffer *buffer, VfrError *error) {
     VfrSampler *sampler = mesher->sampler;
     VfrTileLattice lattice;
@@ -224,20 +230,25 @@ bool vfr_mesh_lattice(VfrMesher *mesher, VfrTileKey key, VfrTileBuffer *buffer, 
     sampler->found.count = 0;
     mesher->starts_as_air = false;
     if (!mesher->has_cells) return true;
-    if (mesher->earlier ? !vfr_remesh_lattice(mesher, &lattice, buffer)
-                        : !vfr_find_features(sampler, &lattice.box, 1 << VFR_SOLID))
-        return VFR_FAIL_MEMORY(error);
-    if (!mesher->earlier && !mesh_found(mesher, &lattice, buffer, error)) return false;
+    bool done = mesher->earlier ? vfr_remesh_lattice(mesher, &lattice, buffer) || VFR_FAIL_MEMORY(error)
+                                : mesh_afresh(mesher, &lattice, buffer, error);
     vfr_point_mesh_at_buffer(buffer);
-    return true;
+    return done;
 }
 
 bool vfr_mesher_starts_as_air(const VfrMesher *mesher) {
     return mesher->starts_as_air;
 }
 
-bool vfr_mesher_has_earlier(const VfrMesher *mesher) {
-    return mesher->earlier != NULL;
+bool vfr_mesher_find_solids(VfrMesher *mesher, VfrTileKey key, bool *starts_as_air) {
+    VfrSampler *sampler = mesher->sampler;
+    VfrTileLattice lattice;
+    *starts_as_air = mesher->starts_as_air;
+    bool has_them = !mesher->earlier && !sampler->world->is_reference;
+    if (has_them || !vfr_tile_lattice(sampler->world, key, &lattice)) return true;
+    if (!vfr_find_features(sampler, &lattice.box, 1 << VFR_SOLID)) return false;
+    *starts_as_air = vfr_cull_by_bounds(sampler, &lattice.box, lattice.cell);
+    return true;
 }
 
 bool vfr_mesh_finish(VfrMesher *mesher, VfrTileBuffer *buffer, VfrError *error) {
@@ -257,12 +268,6 @@ bool vfr_mesh_paint(VfrMesher *mesher, VfrTileBuffer *buffer) {
     VfrTileLattice *lattice = &mesher->lattice;
     lattice->cell = buffer->mesh.cell;
     lattice->box = VFR_EMPTY_BOX;
-    for (size_t i = 0; i < buffer->mesh.vertex_count; i++) {
-        double at[3];
-        for (int k = 0; k < 3; k++)
-            at[k] = vfr_vertex_coordinate(&buffer->mesh, &buffer->vertices.items[i], k);
-        vfr_box_include(&lattice->box, &VFR_POINT_BOX(at));
-    }
     for (int k = 0; k < 3; k++) lattice->corner[k] = (double)buffer->mesh.key.position[k] * VFR_TILE_CELLS;
     return VFR_PICK_NARROW_VARIANT(vfr_finish_tile, mesher->sampler->world->instruction_set)(mesher, buffer);
 }

@@ -48,7 +48,6 @@ typedef struct {
 // Until this is set to NULL, the mesher makes that tile alone, and only evaluates what the edits have
 // changed. The bytes are the same.
 void vfr_mesher_set_earlier(VfrMesher *mesher, const VfrEarlierTile *earlier);
-bool vfr_mesher_has_earlier(const VfrMesher *mesher);
 
 // The result depends on the world, the part and the key alone. This and those below need the runtime's
 // floating-point mode.
@@ -61,6 +60,10 @@ bool vfr_mesh_finish(VfrMesher *mesher, VfrTileBuffer *buffer, VfrError *error);
 // With no earlier mesh, the first half leaves the solids that it used in the sampler. This is for where none
 // of them is.
 bool vfr_mesher_starts_as_air(const VfrMesher *mesher);
+
+// After the first half, leaves in the sampler the solids that bounds allow in that tile, which are the same
+// for every back end, and says whether it is air where none of them is. False if memory runs out.
+bool vfr_mesher_find_solids(VfrMesher *mesher, VfrTileKey key, bool *starts_as_air);
 
 // Gives surfaces to loose vertices, each of which starts with its own feature's material. False if memory
 // runs out.

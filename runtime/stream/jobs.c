@@ -75,7 +75,7 @@ static bool finish(VfrJob *job, VfrBench *bench, VfrPages *pages, VfrError *erro
     if (has_lattice) vfr_mesher_rim(bench->mesher, &rim);
     job->is_air = vfr_mesher_is_air(bench->mesher);
     job->is_meshed = true;
-    if (job->kind == VFR_JOB_MESH) vfr_align_edge_vertices(buffer);
+
     if (!vfr_mesh_finish(bench->mesher, buffer, error)) return false;
     VfrPatch patch = {buffer->mesh, .rim = has_lattice ? &rim : NULL, .is_air = job->is_air};
     return !buffer->mesh.triangle_count || (job->result = vfr_store_tile(pages, &patch, buffer->hash, 0)) ||
@@ -104,7 +104,8 @@ static bool mesh(VfrJob *job, const VfrWorld *world, VfrBench *bench, VfrPages *
     vfr_mesher_set_part(bench->mesher, job->part);
     bool done = job->kind == VFR_JOB_MEASURE
                     ? measure(job, bench, pages, error)
-                    : vfr_mesh_lattice(bench->mesher, job->own.key, &bench->buffer, error) &&
+                    : (job->kind == VFR_JOB_MESH ? vfr_mesh_view_lattice : vfr_mesh_lattice)(
+                          bench->mesher, job->own.key, &bench->buffer, error) &&
                           finish(job, bench, pages, error);
     vfr_mesher_set_earlier(bench->mesher, NULL);
     return done;
