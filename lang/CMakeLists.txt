@@ -29,6 +29,7 @@ add_library(vfr_base STATIC base/arena.c base/files.c base/text.c ${system_sourc
 add_library(vfr_lang STATIC
   base/source.c
   base/table.c
+  check/blame.c
   check/build.c
   check/builtins.c
   check/calls.c

@@ -2,6 +2,7 @@
 // The syntax, the units and the messages are then those of source.
 #include "compiler/lower/layout.h"
 #include "compiler/module/module.h"
+#include "lang/base/text.h"
 #include "lang/check/check.h"
 
 #include <ctype.h>
@@ -38,15 +39,14 @@ static const char *declaration_of(Arena *arena, const VfrDeclaredParameter *para
 }
 
 static SourceText declare_parameters(Arena *arena, const VfrModule *module, const char *path) {
-    LIST(char) text = {0};
-    for (uint32_t i = 0; i <= module->parameter_count; i++) {
-        const VfrDeclaredParameter *parameter = i ? &module->parameters[i - 1] : NULL;
-        if (parameter && (parameter->kind == VFR_PARAMETER_FIXED || !is_plain_name(parameter->name)))
-            continue;
-        for (const char *next = parameter ? declaration_of(arena, parameter) : "cave 1\n"; *next; next++)
-            APPEND(arena, text, *next);
+    Text text = {.arena = arena};
+    text_add(&text, "cave 1\n");
+    for (uint32_t i = 0; i < module->parameter_count; i++) {
+        const VfrDeclaredParameter *parameter = &module->parameters[i];
+        if (parameter->kind != VFR_PARAMETER_FIXED && is_plain_name(parameter->name))
+            text_add(&text, declaration_of(arena, parameter));
     }
-    return (SourceText){path, arena_copy(arena, text.items, text.count), text.count};
+    return (SourceText){path, text.bytes, text.length};
 }
 
 static const VfrDeclaredParameter *find_parameter(const VfrModule *module, const char *name) {

@@ -1,7 +1,6 @@
 // Calls: finds what is called, matches arguments to parameters and fills in defaults.
 #include "lang/base/text.h"
 #include "lang/check/checker.h"
-#include "lang/docs/describe.h"
 
 typedef struct {
     const Node *node;
@@ -159,73 +158,6 @@ static void complete_arguments(Call *call) {
     for (size_t i = 0; i < call->count; i++) call->is_wrong |= is_error(call->values[i]);
 }
 
-// A body whose types come from its arguments may be right for one call and wrong for another.
-static void note_call(const Call *call, size_t first) {
-    Checker *checker = call->checker;
-    Diagnostics *diagnostics = &checker->session->diagnostics;
-    for (size_t i = first; i < diagnostics->count; i++) {
-        Diagnostic *diagnostic = &diagnostics->items[i];
-        bool is_about_types = diagnostic->code >= E_TYPE && diagnostic->code <= E_MISSING_UNIT;
-        if (diagnostic->note || !(is_about_types || diagnostic->code == E_UNKNOWN_FIELD) ||
-            !is_generic(checker, call->definition))
-            continue;
-        diagnostic->note =
-            arena_format(checker->arena, "`%s` is given its types here", call->definition->node->name);
-        diagnostic->note_span = call->span;
-    }
-}
-
-// The library's kinds of feature that work out a field of this name.
-static const char *kinds_with(Checker *checker, Name field) {
-    const char *kinds = NULL;
-    for (const Binding *kind = checker->library.newest; kind; kind = kind->older) {
-        const Binding *read = scope_find(checker, &checker->library, DEFINITIONS, kind->name);
-        if (read != kind) continue;
-        const Node *node = kind->node;
-        if (node->detail != DEFINES_GROUP && node->detail != DEFINES_RECORD) continue;
-        EACH_NODE(statement, node->first->first) {
-            if (statement->kind != NODE_LET || statement->name != field) continue;
-            kinds = arena_format(checker->arena, " `%s`%s", node->name, kinds ? kinds : "");
-        }
-    }
-    return kinds ? arena_format(checker->arena, "it can be one of%s", kinds) : NULL;
-}
-
-// The value itself or, in a list that is written out, its first item of that type.
-static const Expr *part_of_type(const Expr *value, const Type *type) {
-    if (value->type == type) return value;
-    for (uint32_t i = 0; value->kind == EXPR_LIST && i < value->count; i++)
-        if (value->children[i]->type == type) return value->children[i];
-    return NULL;
-}
-
-// A field that the library misses is the fault of the argument that lacks it.
-static void blame_argument(const Call *call, size_t first) {
-    Checker *checker = call->checker;
-    Diagnostics *diagnostics = &checker->session->diagnostics;
-    Diagnostic *diagnostic = &diagnostics->items[first];
-    if (first == diagnostics->count || diagnostic->code != E_UNKNOWN_FIELD ||
-        diagnostic->span.start != call->span.start)
-        return;
-    const Node *parameter = first_parameter(call->definition->node);
-    for (size_t i = 0; i < call->count; i++, parameter = parameter->next) {
-        const Expr *value = part_of_type(call->values[i], checker->lacking);
-        if (!value || is_in_library(checker, value->span)) continue;
-        bool is_item = value != call->values[i];
-        diagnostic->span = value->span;
-        diagnostic->message =
-            arena_format(checker->arena, "`%s` cannot %s %s, which has no field `%s`", parameter->name,
-                         is_item ? "list" : "be", describe(checker, value->type), checker->lacked);
-        const char *said =
-            is_item ? comment_about(checker->session, call->definition->node, parameter->name) : "";
-        if (*said)
-            diagnostic->hint = said;
-        else if (!type_is_shape(value->type))
-            diagnostic->hint = kinds_with(checker, checker->lacked);
-        return;
-    }
-}
-
 static const Expr *finish_call(Call *call) {
     Checker *checker = call->checker;
     Binding *definition = call->definition;
@@ -242,8 +174,8 @@ static const Expr *finish_call(Call *call) {
     complete_arguments(call);
     size_t reported = checker->session->diagnostics.count;
     const Function *function = call->is_wrong ? NULL : instantiate_for(checker, definition, call->values);
-    note_call(call, reported);
-    if (is_from_user) blame_argument(call, before_defaults);
+    note_call(checker, definition, call->span, reported);
+    if (is_from_user) blame_argument(checker, definition->node, call->values, call->span, before_defaults);
     definition->state = BINDING_DONE;
     checker->user_call = user_call;
     return make_call(checker, function, call->span, call->values, call->count);

@@ -155,6 +155,11 @@ bool is_builtin_statement(const Node *node); // a call that has an effect and no
 void suggest_builtins(Suggestion *suggestion);
 const Expr *call_builtin(Checker *checker, Scope *scope, const Node *call);
 
+// blame.c: these amend the diagnostics from the `first` on
+void note_call(Checker *checker, const Binding *definition, Span call, size_t first);
+void blame_argument(Checker *checker, const Node *definition, const Expr *const *arguments, Span call,
+                    size_t first);
+
 // declarations.c
 Binding *declare_statement(Checker *checker, Scope *scope, const Node *statement);
 void settle(Checker *checker, Binding *binding);

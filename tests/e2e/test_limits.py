@@ -93,7 +93,7 @@ LIMITS = {
         2000,
         "too many parts",
     ),
-    "noises in a shape": (lambda n: kinds(1, noises(n)), 40, 900, "too many parts"),
+    "noises in a shape": (lambda n: kinds(1, noises(n)), 101, 900, "too many parts"),
     "!all shapes": (lambda n: kinds(n, noises(40)), 20, 1000, "operations in all"),
     "!shapes": (
         lambda n: spheres(n, "east * n * 3 m") + f"\n{BALL}" * (n > 999_999),
@@ -222,6 +222,12 @@ def test_the_size_of_an_edit(vfrc):
     vfrc.write("a.cave", recipe("world { cell: 1 m }", BALL))
     dig(255, status=0)
     assert "256 cells" in dig(257, status=1).stderr
+
+
+def test_the_size_of_a_survey(vfrc):
+    vfrc.write("tools/dump3d", f"#!/bin/sh\ntruncate -s {128 * MB + 1} /dev/stdout\n").chmod(0o700)
+    path = {"PATH": f"{vfrc.folder / 'tools'}:{os.environ['PATH']}"}
+    assert "128 MB" in vfrc.run("import", vfrc.write("a.3d", ""), "-o", "a.cave", env=path, status=1).stderr
 
 
 def passages(count):
