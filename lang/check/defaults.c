@@ -11,13 +11,13 @@ static bool names(const Node *node, Name name) {
 }
 
 static const Function *check_default(Checker *checker, const Binding *definition, const Node *parameter,
-                                     const Expr *const *arguments) {
+                                     const Expr *const *values) {
     Function *function = NEW(checker->arena, Function);
     Scope *scope = scope_open(checker, definition->scope, function);
     for (const Node *earlier = first_parameter(definition->node); earlier != parameter;
-         earlier = earlier->next)
+         earlier = earlier->next, values++)
         if (names(parameter->first, earlier->name))
-            scope_bind(checker, scope, earlier, (*arguments++)->type, function->slot_count++);
+            scope_bind(checker, scope, earlier, (*values)->type, function->slot_count++);
     function->parameter_count = function->slot_count;
     function->body = check_expression(checker, scope, parameter->first);
     return function;
@@ -38,6 +38,7 @@ const Expr *library_default(Checker *checker, Scope *scope, const Binding *defin
     const Expr *few[4];
     ExprList arguments = {few, .capacity = COUNT_OF(few)};
     Span span = parameter->first->span;
+    const Expr **given = values;
     checker->key[0] = parameter;
     for (const Node *earlier = first_parameter(definition->node); earlier != parameter;
          earlier = earlier->next, values++) {
@@ -48,8 +49,7 @@ const Expr *library_default(Checker *checker, Scope *scope, const Binding *defin
     }
     TableEntry *entry = table_enter(&checker->defaults, checker->arena, (const void *)checker->key,
                                     (1 + arguments.count) * sizeof *checker->key);
-    if (!entry->pointer)
-        entry->pointer = (void *)check_default(checker, definition, parameter, arguments.items);
+    if (!entry->pointer) entry->pointer = (void *)check_default(checker, definition, parameter, given);
     const Function *function = entry->pointer;
     bool is_plain = !function->body->count && function->body->kind != EXPR_LOCAL;
     return is_plain ? function->body : make_call(checker, function, span, arguments.items, arguments.count);
