@@ -79,6 +79,8 @@ static void assign_registers(VfrRoutine *routine, Value *values) {
             values[operand].next_free = last_freed[size / 8];
             last_freed[size / 8] = operand + 1;
         }
+        // A pair always loads three, and none may be its own result.
+        if (value->operand_count == 2) step->operands[2] = step->operands[1];
         step++;
     }
     step->kind = VFR_STEP_END;
