@@ -8,6 +8,9 @@ enum { WORTH_HIDING = 256 };
 // Judging a block costs about this much besides its bounds, in operations on one lane.
 enum { BLOCK_OVERHEAD = 1000 };
 
+// In the same terms, looking for hidden samples pays if it may spare this much for each member.
+enum { TRIMMING_OVERHEAD = 50000 };
+
 static double sample_coordinate(const VfrMesher *mesher, int axis, int sample) {
     return (mesher->lattice.corner[axis] + sample) * mesher->lattice.cell;
 }
@@ -220,18 +223,45 @@ static bool settle_most(VfrMesher *mesher) {
     return true;
 }
 
+// What one member turns out to hold can hide much of another, as a passage and a chamber hide the rim between
+// them. So the cheap ones go first, and a dear one is trimmed again before its turn.
+static bool evaluate_cheapest_first(VfrMesher *mesher) {
+    size_t cost_of_trimming = TRIMMING_OVERHEAD * (mesher->members.count + 10);
+    bool has_news = false;
+    for (uint32_t limit = 0, next = 0; limit != UINT32_MAX; limit = next) {
+        next = UINT32_MAX;
+        for (size_t m = 0; m < mesher->members.count; m++) {
+            Member *member = &mesher->members.items[m];
+            if (member->is_evaluated) continue;
+            uint32_t cost = vfr_evaluator_cost(mesher->sampler, member->feature, VFR_POINT);
+            if (cost > limit + limit / 4) {
+                next = VFR_MIN(next, cost);
+                continue;
+            }
+            if (has_news && count_unknown(member) > cost_of_trimming / (cost + 1))
+                drop_irrelevant(mesher), has_news = false;
+            size_t known = mesher->values.count;
+            if (!evaluate_unknown(mesher, member)) return false;
+            has_news |= mesher->values.count > known;
+        }
+    }
+    return true;
+}
+
+static bool evaluate_everything(VfrMesher *mesher) {
+    for (size_t m = 0; m < mesher->members.count; m++) {
+        Member *member = &mesher->members.items[m];
+        memcpy(member->unknown, mesher->valid + member->first_line, member->line_count * sizeof(uint64_t));
+        if (!evaluate_unknown(mesher, member)) return false;
+    }
+    return true;
+}
+
 bool VFR_VARIANT(vfr_find_signs)(VfrMesher *mesher, VfrTileBuffer *buffer) {
     (void)buffer;
     mesher->values.count = 0;
-    bool is_reference = mesher->sampler->world->is_reference;
-    if (!is_reference && !settle_most(mesher)) return false;
-    for (size_t m = 0; m < mesher->members.count; m++) {
-        Member *member = &mesher->members.items[m];
-        if (is_reference)
-            memcpy(member->unknown, mesher->valid + member->first_line,
-                   member->line_count * sizeof(uint64_t));
-        if (!member->is_evaluated && !evaluate_unknown(mesher, member)) return false;
-    }
-    compose(mesher, mesher->air, UNKNOWN_AS_EVALUATED);
-    return true;
+    bool done = mesher->sampler->world->is_reference ? evaluate_everything(mesher)
+                                                     : settle_most(mesher) && evaluate_cheapest_first(mesher);
+    if (done) compose(mesher, mesher->air, UNKNOWN_AS_EVALUATED);
+    return done;
 }
