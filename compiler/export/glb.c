@@ -28,7 +28,7 @@ typedef struct {
     double step;  // of the grid, or 0 near the origin
     double reach; // how far from its node's origin a vertex may lie
     double origin[3];
-    int mesh;         // of the node at that origin, or -1 before its first primitive
+    bool has_node;    // at that origin; it is made with its first primitive
     const char *pool; // the name of the water that is being written, which has a node to itself
 
     GltfSorter sorter;
@@ -52,7 +52,7 @@ static void centre_origin(Glb *glb, const VfrBox *box, double cell) {
         double centre = (float)((box->low[k] + box->high[k]) / 2);
         glb->origin[k] = isfinite(centre) ? precision_round(centre, step) : 0;
     }
-    glb->mesh = -1;
+    glb->has_node = false;
 }
 
 // The grid is the finest on which one node holds the whole world, since engines can show cracks
@@ -66,7 +66,6 @@ static bool begin(MeshFile *file, VfrError *error) {
         glb->materials[i][0] = glb->materials[i][1] = -1;
         glb->sorter.brightest[i] = brightest_appearance(&options->materials[i]);
     }
-    glb->mesh = -1;
     glb->reach = INFINITY;
     if (options->has_neighbours || options->is_compressed) {
         glb->step = precision_coarsest_step(options->cell);
@@ -138,12 +137,13 @@ static void write_primitive(MeshFile *file, int material) {
     GltfBatch *batch = &glb->batches[material];
     size_t count = batch->positions.count;
     if (!count) return;
-    if (glb->mesh < 0)
-        glb->mesh = gltf_add_mesh_node(&glb->document, glb->pool ? glb->pool : file->options.name,
-                                       glb->pool               ? "water"
-                                       : file->options.is_bare ? "collision"
-                                                               : NULL,
-                                       (double[3])Y_UP(glb->origin));
+    if (!glb->has_node)
+        gltf_add_mesh_node(&glb->document, glb->pool ? glb->pool : file->options.name,
+                           glb->pool               ? "water"
+                           : file->options.is_bare ? "collision"
+                                                   : NULL,
+                           (double[3])Y_UP(glb->origin));
+    glb->has_node = true;
     bool is_compressed = file->options.is_compressed;
     glb->lacks_memory |= is_compressed && !gltf_reorder_batch(batch);
     GltfPrimitive primitive = {write_positions(file, batch->positions.items, count, is_compressed),
@@ -157,7 +157,7 @@ static void write_primitive(MeshFile *file, int material) {
         primitive.colours = write_array(file, batch->colours.items, colours);
     }
     primitive.indices = write_indices(file, batch->indices.items, batch->indices.count, count);
-    gltf_add_primitive(&glb->document, glb->mesh, &primitive);
+    gltf_add_primitive(&glb->document, &primitive);
     batch->positions.count = batch->normals.count = batch->colours.count = batch->indices.count = 0;
 }
 
@@ -243,7 +243,7 @@ static bool add(MeshFile *file, const VfrTileMesh *tile, VfrError *error) {
     Glb *glb = file->state;
     if (tile->pool) {
         write_all_primitives(file);
-        glb->pool = water_name(tile), glb->mesh = -1;
+        glb->pool = water_name(tile), glb->has_node = false;
     }
     if (!bring_in_reach(file, tile, error)) return false;
     if (file->options.is_bare) return add_bare(file, tile) || VFR_FAIL_MEMORY(error);
@@ -267,8 +267,7 @@ static bool add(MeshFile *file, const VfrTileMesh *tile, VfrError *error) {
 static bool add_marker(MeshFile *file, const VfrMarker *marker) {
     Glb *glb = file->state;
     const double *at = marker->position;
-    VfrBox point = {{at[0], at[1], at[2]}, {at[0], at[1], at[2]}};
-    if (file->options.region && !vfr_boxes_touch(file->options.region, &point)) return true;
+    if (file->options.region && !vfr_boxes_touch(file->options.region, &VFR_POINT_BOX(at))) return true;
     bool is_part = !*marker->name || !strcmp(marker->kind, "mouth") || !strcmp(marker->kind, "station") ||
                    !strcmp(marker->kind, "arm");
     const char *part = !is_part ? "" : *marker->name && *marker->tag ? marker->tag : marker->kind;

@@ -1,7 +1,8 @@
 // Builds the document with cJSON. glTF forbids empty lists, so each is made with its first item.
 #include "compiler/export/gltf_document.h"
 
-#include <cJSON.h>
+#include "compiler/export/json.h"
+
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
@@ -50,7 +51,7 @@ static cJSON *root_of(GltfDocument *document) {
 }
 
 static cJSON *list_in(GltfDocument *document, cJSON *parent, const char *key) {
-    cJSON *list = cJSON_GetObjectItemCaseSensitive(parent, key);
+    cJSON *list = member(parent, key);
     return list ? list : put(document, parent, key, cJSON_CreateArray());
 }
 
@@ -58,22 +59,18 @@ static cJSON *append_object(GltfDocument *document, cJSON *parent, const char *k
     return put(document, list_in(document, parent, key), NULL, cJSON_CreateObject());
 }
 
-static int count_of(const GltfDocument *document, const char *key) {
-    return cJSON_GetArraySize(cJSON_GetObjectItemCaseSensitive(document->root, key));
-}
-
 int gltf_add_material(GltfDocument *document, const GltfMaterial *material) {
     cJSON *object = append_object(document, root_of(document), "materials");
     put_text(document, object, "name", material->name);
     cJSON *surface = put(document, object, "pbrMetallicRoughness", cJSON_CreateObject());
     put(document, surface, "baseColorFactor", cJSON_CreateDoubleArray(material->colour, 4));
-    put_number(document, surface, "metallicFactor", material->metallic);
+    put_number(document, surface, "metallicFactor", 0);
     put_number(document, surface, "roughnessFactor", material->roughness);
     if (material->is_water) {
         put_text(document, object, "alphaMode", "BLEND");
         put(document, object, "doubleSided", cJSON_CreateTrue());
     }
-    return count_of(document, "materials") - 1;
+    return document->material_count++;
 }
 
 static void put_range(GltfDocument *document, cJSON *view, int buffer, uint64_t offset, uint64_t size) {
@@ -111,7 +108,7 @@ int gltf_add_array(GltfDocument *document, const GltfArray *array) {
     add_view(document, array);
     document->has_byte_normals |= array->element == GLTF_BYTE_NORMALS;
     cJSON *accessor = append_object(document, root_of(document), "accessors");
-    put_number(document, accessor, "bufferView", count_of(document, "bufferViews") - 1);
+    put_number(document, accessor, "bufferView", document->array_count);
     put_number(document, accessor, "componentType", elements[array->element].component);
     put_text(document, accessor, "type", elements[array->element].type);
     put_number(document, accessor, "count", (double)array->count);
@@ -121,7 +118,7 @@ int gltf_add_array(GltfDocument *document, const GltfArray *array) {
         put(document, accessor, "min", cJSON_CreateFloatArray(array->low, 3));
         put(document, accessor, "max", cJSON_CreateFloatArray(array->high, 3));
     }
-    return count_of(document, "accessors") - 1;
+    return document->array_count++;
 }
 
 static void put_unless_zero(GltfDocument *document, cJSON *parent, const char *key, const double vector[3]) {
@@ -129,21 +126,19 @@ static void put_unless_zero(GltfDocument *document, cJSON *parent, const char *k
         put(document, parent, key, cJSON_CreateDoubleArray(vector, 3));
 }
 
-int gltf_add_mesh_node(GltfDocument *document, const char *name, const char *kind,
-                       const double translation[3]) {
-    int mesh = count_of(document, "meshes");
-    put_text(document, append_object(document, root_of(document), "meshes"), "name", name);
+void gltf_add_mesh_node(GltfDocument *document, const char *name, const char *kind,
+                        const double translation[3]) {
+    document->last_mesh = append_object(document, root_of(document), "meshes");
+    put_text(document, document->last_mesh, "name", name);
     cJSON *node = append_object(document, root_of(document), "nodes");
     put_text(document, node, "name", name);
-    put_number(document, node, "mesh", mesh);
+    put_number(document, node, "mesh", document->mesh_count++);
     put_unless_zero(document, node, "translation", translation);
     if (kind) put_text(document, put(document, node, "extras", cJSON_CreateObject()), "kind", kind);
-    return mesh;
 }
 
-void gltf_add_primitive(GltfDocument *document, int mesh, const GltfPrimitive *primitive) {
-    cJSON *owner = cJSON_GetArrayItem(list_in(document, root_of(document), "meshes"), mesh);
-    cJSON *object = append_object(document, owner, "primitives");
+void gltf_add_primitive(GltfDocument *document, const GltfPrimitive *primitive) {
+    cJSON *object = append_object(document, document->last_mesh, "primitives");
     cJSON *attributes = put(document, object, "attributes", cJSON_CreateObject());
     put_number(document, attributes, "POSITION", primitive->positions);
     put_number(document, object, "indices", primitive->indices);
@@ -154,10 +149,8 @@ void gltf_add_primitive(GltfDocument *document, int mesh, const GltfPrimitive *p
 }
 
 void gltf_add_route(GltfDocument *document, const char *name, const double translation[3], int positions) {
-    cJSON *root = root_of(document);
-    int mesh = gltf_add_mesh_node(document, name, "route", translation);
-    cJSON *strip =
-        append_object(document, cJSON_GetArrayItem(list_in(document, root, "meshes"), mesh), "primitives");
+    gltf_add_mesh_node(document, name, "route", translation);
+    cJSON *strip = append_object(document, document->last_mesh, "primitives");
     put_number(document, put(document, strip, "attributes", cJSON_CreateObject()), "POSITION", positions);
     put_number(document, strip, "mode", LINE_STRIP);
 }
@@ -204,7 +197,7 @@ char *gltf_print(GltfDocument *document, const char *scene_name, uint64_t buffer
     put_number(document, root, "scene", 0);
     cJSON *scene = append_object(document, root, "scenes");
     put_text(document, scene, "name", scene_name);
-    for (int node = 0, count = count_of(document, "nodes"); node < count; node++)
+    for (int node = 0, count = cJSON_GetArraySize(member(root, "nodes")); node < count; node++)
         put_number(document, list_in(document, scene, "nodes"), NULL, node);
     if (buffer_size)
         put_number(document, append_object(document, root, "buffers"), "byteLength", (double)buffer_size);

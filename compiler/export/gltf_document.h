@@ -9,15 +9,16 @@
 
 // A zeroed document is empty. Running out of memory is remembered, and reported by gltf_print.
 typedef struct {
-    struct cJSON *root;
-    uint64_t expanded_size; // of the buffer that compressed arrays are decoded into
+    struct cJSON *root, *last_mesh;
+    int material_count, array_count, mesh_count; // since cJSON counts a list by walking it
+    uint64_t expanded_size;                      // of the buffer that compressed arrays are decoded into
     bool has_byte_normals, failed;
 } GltfDocument;
 
 typedef struct {
     const char *name;
     double colour[4]; // linear red, green, blue and alpha
-    double metallic, roughness;
+    double roughness;
     bool is_water; // it is blended by its alpha, and seen from below too
 } GltfMaterial;
 
@@ -52,14 +53,15 @@ typedef struct {
     double facing[3]; // where its +Z points, with its +X level; zero to leave it unturned
 } GltfPlace;
 
-// Each returns the index of what it adds: a material, an accessor, and a mesh with no primitive yet. A node's
-// `kind` may be NULL.
+// These return the index of the material, and of the accessor.
 int gltf_add_material(GltfDocument *document, const GltfMaterial *material);
 int gltf_add_array(GltfDocument *document, const GltfArray *array);
-int gltf_add_mesh_node(GltfDocument *document, const char *name, const char *kind,
-                       const double translation[3]);
 
-void gltf_add_primitive(GltfDocument *document, int mesh, const GltfPrimitive *primitive);
+// Primitives go to the mesh that was added last, which must get at least one. A node's `kind` may be NULL.
+void gltf_add_mesh_node(GltfDocument *document, const char *name, const char *kind,
+                        const double translation[3]);
+void gltf_add_primitive(GltfDocument *document, const GltfPrimitive *primitive);
+
 // A node of the kind `route`, whose mesh is one line strip through an accessor's positions.
 void gltf_add_route(GltfDocument *document, const char *name, const double translation[3], int positions);
 void gltf_add_place(GltfDocument *document, const GltfPlace *place);
