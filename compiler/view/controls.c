@@ -104,31 +104,21 @@ static void print_camera(Visit *visit) {
 
 void obey(Visit *visit, const Order *order) {
     visit->needs_drawing = true;
+    int step = order->is_shifted ? -1 : 1;
     switch (order->key) {
-    case NEXT_PLACE: step_place(visit, 1); break;
-    case PREVIOUS_PLACE: step_place(visit, -1); break;
-    case DIG: digs_edit(visit, VFR_DIG, order->pointer); break;
-    case FILL: digs_edit(visit, VFR_FILL, order->pointer); break;
-    case 'u': digs_edit(visit, VFR_UNDO, order->pointer); break;
-    case 'U': digs_edit(visit, VFR_REDO, order->pointer); break;
+    case NEXT_PLACE: step_place(visit, step); break;
+    case DIG: digs_edit(visit, order->is_shifted ? VFR_FILL : VFR_DIG, order->pointer); break;
+    case 'u': digs_edit(visit, order->is_shifted ? VFR_REDO : VFR_UNDO, order->pointer); break;
     case LARGER_TOOL: resize_tool(visit, 1.25); break;
     case SMALLER_TOOL: resize_tool(visit, 0.8); break;
-    case 'n': step_seed(visit, 1); break;
-    case 'N': step_seed(visit, -1); break;
-    case 'f':
-    case 'F': change_gait(visit); break;
-    case 'g':
-    case 'G': start_tour(visit); break;
-    case 'p':
-    case 'P': print_camera(visit); break;
-    case 'r':
-    case 'R': visit->shows_routes ^= true; break;
-    case 'l':
-    case 'L': visit->shows_levels ^= true; break;
-    case 'i':
-    case 'I': visit->shows_counters ^= true; break;
-    case 'h':
-    case 'H': visit->shows_help ^= true; break;
+    case 'n': step_seed(visit, step); break;
+    case 'f': change_gait(visit); break;
+    case 'g': start_tour(visit); break;
+    case 'p': print_camera(visit); break;
+    case 'r': visit->shows_routes ^= true; break;
+    case 'l': visit->shows_levels ^= true; break;
+    case 'i': visit->shows_counters ^= true; break;
+    case 'h': visit->shows_help ^= true; break;
     default: break;
     }
 }

@@ -11,21 +11,21 @@ struct Window {
     GLFWwindow *handle;
     Input input;
     double pointer[2];
-    bool takes_character;
+    bool takes_character, is_shifted; // of the key that was last pressed
 };
 
 // These go by their place on the keyboard, and orders by their character, so that any layout serves.
 static const int moving_keys[3][2] = {
     {GLFW_KEY_W, GLFW_KEY_S}, {GLFW_KEY_D, GLFW_KEY_A}, {GLFW_KEY_SPACE, GLFW_KEY_C}};
 
-static void order(GLFWwindow *handle, unsigned key) {
+static void order(GLFWwindow *handle, unsigned key, bool is_shifted) {
     Window *window = glfwGetWindowUserPointer(handle);
     Input *input = &window->input;
     int width, height;
     glfwGetWindowSize(handle, &width, &height);
     if (input->order_count < MOST_ORDERS)
-        input->orders[input->order_count++] =
-            (Order){key, {2 * window->pointer[0] / width - 1, 1 - 2 * window->pointer[1] / height}};
+        input->orders[input->order_count++] = (Order){
+            key, is_shifted, {2 * window->pointer[0] / width - 1, 1 - 2 * window->pointer[1] / height}};
 }
 
 static void on_key(GLFWwindow *handle, int key, int scancode, int action, int modifiers) {
@@ -33,22 +33,24 @@ static void on_key(GLFWwindow *handle, int key, int scancode, int action, int mo
     (void)scancode;
     window->takes_character = action == GLFW_PRESS;
     if (action != GLFW_PRESS) return;
+    window->is_shifted = modifiers & GLFW_MOD_SHIFT;
     for (size_t i = 0; i < VFR_COUNT_OF(moving_keys); i++)
         if (key == moving_keys[i][0] || key == moving_keys[i][1]) window->takes_character = false;
     if (key == GLFW_KEY_ESCAPE) glfwSetWindowShouldClose(handle, true);
     if (key == GLFW_KEY_TAB && !(modifiers & (GLFW_MOD_ALT | GLFW_MOD_SUPER)))
-        order(handle, modifiers & GLFW_MOD_SHIFT ? PREVIOUS_PLACE : NEXT_PLACE);
+        order(handle, NEXT_PLACE, window->is_shifted);
 }
 
 static void on_character(GLFWwindow *handle, unsigned character) {
     const Window *window = glfwGetWindowUserPointer(handle);
-    if (window->takes_character) order(handle, character);
+    if (character >= 'A' && character <= 'Z') character += 'a' - 'A';
+    if (window->takes_character) order(handle, character, window->is_shifted);
 }
 
 // The left button never edits, since a click with it is how the window is brought forward.
 static void on_button(GLFWwindow *handle, int button, int action, int modifiers) {
     if (button == GLFW_MOUSE_BUTTON_RIGHT && action == GLFW_PRESS)
-        order(handle, modifiers & GLFW_MOD_SHIFT ? FILL : DIG);
+        order(handle, DIG, modifiers & GLFW_MOD_SHIFT);
 }
 
 static void on_pointer(GLFWwindow *handle, double x, double y) {
@@ -63,7 +65,7 @@ static void on_pointer(GLFWwindow *handle, double x, double y) {
 }
 
 static void on_wheel(GLFWwindow *handle, double across, double along) {
-    if (fabs(along) > fabs(across)) order(handle, along > 0 ? LARGER_TOOL : SMALLER_TOOL);
+    if (fabs(along) > fabs(across)) order(handle, along > 0 ? LARGER_TOOL : SMALLER_TOOL, false);
 }
 
 static void on_damage(GLFWwindow *handle) {

@@ -7,10 +7,11 @@
 enum { MOST_ORDERS = 64 };
 
 // The orders that type no character.
-enum { NEXT_PLACE = 0x110000, PREVIOUS_PLACE, DIG, FILL, LARGER_TOOL, SMALLER_TOOL };
+enum { NEXT_PLACE = 0x110000, DIG, LARGER_TOOL, SMALLER_TOOL };
 
 typedef struct {
-    unsigned key;      // a character, or one of the above
+    unsigned key;      // a character, with A to Z in lower case, or one of the above
+    bool is_shifted;   // whatever Caps Lock says
     double pointer[2]; // from -1 to 1, rightward and upward
 } Order;
 

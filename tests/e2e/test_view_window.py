@@ -121,6 +121,8 @@ def test_digs_outlast_reloads_seeds_and_closing(vfrc, open_window):
         window.see(lambda pixels: change(wall, pixels) < 1)
         window.do("key shift+u")
         window.hear("Redid")
+        window.do("key Caps_Lock u shift+u Caps_Lock")
+        assert [window.hear("^(Undid|Redid|Refused)")[1] for _ in range(2)] == ["Undid", "Redid"]
 
         recipe.write_text(HALL.replace("(12, 8, 4)", "(12, 10, 4)"))
         window.hear(SHOWN)
