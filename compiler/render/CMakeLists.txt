@@ -22,6 +22,7 @@ add_library(vfr_pictures MODULE
   picture.c
   reflection.c
   scene.c
+  scene_rays.c
   studio.c
   survey.c
   viewpoint.c

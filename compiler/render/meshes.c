@@ -79,6 +79,11 @@ VfrBox meshes_box(const Meshes *meshes) {
     return box;
 }
 
+double meshes_horizon(const Meshes *meshes, Vector eye) {
+    VfrBox all = meshes_box(meshes);
+    return length(box_size(&all)) + length(minus(box_centre(&all), eye));
+}
+
 void set_projection(const Projection *projection) {
     const Camera *camera = &projection->camera;
     set_vector("view_right", camera->right);

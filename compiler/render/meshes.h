@@ -27,6 +27,7 @@ void meshes_keep(Meshes *meshes, size_t count);
 void meshes_free(Meshes *meshes);
 void meshes_pose(Meshes *meshes, const float *table, size_t row_count, Vector origin);
 VfrBox meshes_box(const Meshes *meshes);
+double meshes_horizon(const Meshes *meshes, Vector eye); // a distance from it that no mesh is beyond
 
 typedef struct {
     Camera camera;

@@ -216,17 +216,12 @@ static double measure_exposure(Renderer *renderer, const Shot *shot) {
     return for_middle * pow(clamp(for_bright / for_middle, 0.2, 2), 0.65);
 }
 
-static Projection view_of(const Renderer *renderer, const Shot *shot) {
-    VfrBox all = meshes_box(&renderer->meshes);
-    double far = length(box_size(&all)) + length(minus(box_centre(&all), shot->camera.eye));
-    return (Projection){shot->camera, .near = shot->distance / 100, .far = far};
-}
-
 // Leaves the radiance of all but the water bound.
 static void draw_rock(Renderer *renderer, const Shot *shot, Frame frame) {
     int width = frame.width * frame.samples, height = frame.height * frame.samples;
     const Ambience *ambience = &shot->ambience;
-    renderer->view = view_of(renderer, shot);
+    renderer->view = (Projection){shot->camera, .near = shot->distance / 100,
+                                  .far = meshes_horizon(&renderer->meshes, shot->camera.eye)};
     glEnable(GL_DEPTH_TEST);
     begin_pass(renderer, SURFACES, NORMALS, renderer->motion ? SHIFTS : DEPTHS, width, height);
     set_number("flow_phase", renderer->flow_phase);

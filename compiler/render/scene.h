@@ -39,6 +39,7 @@ void scene_free(Scene *scene);
 bool scene_add(Scene *scene, Piece *piece, VfrError *error);
 // Rays see changes to the pieces only after this.
 bool scene_index(Scene *scene, VfrError *error);
+void scene_free_index(Scene *scene); // for scene_free
 
 typedef struct {
     double distance; // infinite if nothing is there

@@ -61,10 +61,11 @@ static void cast_lamp(Shadows *shadows, const Meshes *meshes, const Shot *shot, 
     }
 }
 
-static void cast_sun(Shadows *shadows, const Meshes *meshes, const Shot *shot, const VfrBox *all) {
+static void cast_sun(Shadows *shadows, const Meshes *meshes, const Shot *shot) {
+    VfrBox all = meshes_box(meshes);
     bool shines = length(shot->sun) > 0;
     start_map(GL_TEXTURE_2D, GL_TEXTURE_2D, shadows->square, shines ? shadows->square_size : 1);
-    double depth = length(box_size(all)) + 1;
+    double depth = length(box_size(&all)) + 1;
     Camera camera =
         camera_looking(moved(box_centre(&shot->seen), shot->to_sun, depth), scaled(shot->to_sun, -1), 1, 1);
     camera.spread[0] = camera.spread[1] =
@@ -74,17 +75,16 @@ static void cast_sun(Shadows *shadows, const Meshes *meshes, const Shot *shot, c
 }
 
 void shadows_cast(Shadows *shadows, const Meshes *meshes, const Shot *shot, int pixels) {
-    VfrBox all = meshes_box(meshes);
     shadows->cube_size = (int)clamp(0.8 * pixels, 256, 1536);
     shadows->square_size = (int)clamp(2.4 * pixels, 1024, 4096);
     shadows->lamp_range[0] = shot->distance / 100;
-    shadows->lamp_range[1] = length(box_size(&all)) + length(minus(box_centre(&all), shot->camera.eye));
+    shadows->lamp_range[1] = meshes_horizon(meshes, shot->camera.eye);
     glBindFramebuffer(GL_FRAMEBUFFER, shadows->framebuffer);
     glDrawBuffer(GL_NONE);
     glReadBuffer(GL_NONE);
     glUseProgram(shadows->program);
     for (int lamp = 0; lamp < MAX_LAMPS; lamp++) cast_lamp(shadows, meshes, shot, lamp);
-    cast_sun(shadows, meshes, shot, &all);
+    cast_sun(shadows, meshes, shot);
 }
 
 static const char *lamp_field(char name[static 32], const char *field, int lamp) {

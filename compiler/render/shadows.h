@@ -11,7 +11,6 @@ typedef struct {
     int cube_size, square_size;
 } Shadows;
 
-// Free them whether or not this succeeds.
 void shadows_start(Shadows *shadows);
 bool shadows_compile(Shadows *shadows, const char *motion, VfrError *error); // as program_create
 void shadows_free(Shadows *shadows);
