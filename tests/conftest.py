@@ -34,12 +34,6 @@ def cold_vfrc(vfrc: Vfrc, tmp_path_factory: pytest.TempPathFactory) -> Vfrc:
 
 
 @pytest.fixture
-def warm_vfrc(vfrc: Vfrc) -> Vfrc:
-    """The name by which tests/hosts asks for `vfrc`."""
-    return vfrc
-
-
-@pytest.fixture
 def cave(vfrc: Vfrc) -> Callable[..., Cave]:
     """Makes a recipe of its own from some statements."""
     numbers = itertools.count()

@@ -18,8 +18,8 @@ IMPORTER = 'cave 1\nimport "räume.cave"\ncarve { shape: sphere((0, 0, 0) m, rad
 
 
 @pytest.fixture
-def ported(warm_vfrc):
-    return replace(warm_vfrc, program=Path(os.environ["PORTED_VFRC"]))
+def ported(vfrc):
+    return replace(vfrc, program=Path(os.environ["PORTED_VFRC"]))
 
 
 def on_drive(path):
@@ -27,31 +27,31 @@ def on_drive(path):
     return "Z:" + str(path).replace("/", "\\")
 
 
-def assert_same_output(ported, warm_vfrc, source, name, *options):
+def assert_same_output(ported, vfrc, source, name, *options):
     (ported.folder / "theirs").mkdir(exist_ok=True)
     (ported.folder / "ours").mkdir(exist_ok=True)
     found = ported.json("emit", source, "-o", f"theirs/{name}", *options)
-    expected = warm_vfrc.json("emit", source, "-o", f"ours/{name}", *options, "--backend", "interp")
+    expected = vfrc.json("emit", source, "-o", f"ours/{name}", *options, "--backend", "interp")
     assert found == expected
     theirs, ours = files_of(ported.folder / "theirs"), files_of(ported.folder / "ours")
     assert ours and [name for name in ours | theirs if ours.get(name) != theirs.get(name)] == []
 
 
-def test_it_gives_the_same_compiled_recipe_and_bake(ported, warm_vfrc):
+def test_it_gives_the_same_compiled_recipe_and_bake(ported, vfrc):
     source = ported.write("hall.cave", HALL)
-    assert_same_output(ported, warm_vfrc, source, "hall.vfr")
-    assert_same_output(ported, warm_vfrc, source, "bake/", "--compress")
+    assert_same_output(ported, vfrc, source, "hall.vfr")
+    assert_same_output(ported, vfrc, source, "bake/", "--compress")
     assert ported.json("index", "ours/bake")["ok"]
 
 
 @pytest.mark.parametrize("ending", ["glb", "obj", "ply", "stl"])
-def test_it_gives_the_same_meshes(ported, warm_vfrc, ending):
-    assert_same_output(ported, warm_vfrc, ported.write("a.cave", LOPSIDED), f"a.{ending}")
+def test_it_gives_the_same_meshes(ported, vfrc, ending):
+    assert_same_output(ported, vfrc, ported.write("a.cave", LOPSIDED), f"a.{ending}")
 
 
 @pytest.mark.parametrize("example", EXAMPLES, ids=lambda path: path.stem)
-def test_on_windows_every_example_compiles_to_the_same_bytes(ported, warm_vfrc, example):
-    assert_same_output(ported, warm_vfrc, example, "a.vfr")
+def test_on_windows_every_example_compiles_to_the_same_bytes(ported, vfrc, example):
+    assert_same_output(ported, vfrc, example, "a.vfr")
 
 
 @pytest.mark.parametrize(
