@@ -60,7 +60,8 @@ static Entry entry_header(const JitKey *key, const char *object, size_t size) {
 // An entry is code that will run, so one that another user could have written is no use.
 static bool may_be_entry(const struct stat *file) {
     return S_ISREG(file->st_mode) && (file->st_uid == geteuid() || file->st_uid == 0) &&
-           file->st_size > (off_t)sizeof(Entry) && file->st_size <= JIT_CACHE_BYTES;
+           !(file->st_mode & (S_IWGRP | S_IWOTH)) && file->st_size > (off_t)sizeof(Entry) &&
+           file->st_size <= JIT_CACHE_BYTES;
 }
 
 static LLVMMemoryBufferRef read_entry(int descriptor, const JitKey *key) {
@@ -107,7 +108,9 @@ void jit_cache_write(const char *folder, const JitKey *key, LLVMMemoryBufferRef 
     memcpy(entry->object, LLVMGetBufferStart(object), size);
     create_parents(path);
     VfrError ignored;
-    output_file_replace(path, entry, sizeof *entry + size, &ignored);
+    struct stat file;
+    if (output_file_replace(path, entry, sizeof *entry + size, &ignored) && !stat(path, &file))
+        chmod(path, file.st_mode & ~(mode_t)(S_IWGRP | S_IWOTH));
     free(entry);
 }
 

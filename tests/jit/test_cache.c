@@ -167,6 +167,15 @@ static void swapped_entries_are_replaced(void **state) {
     assert_compiles_once(KERNELS);
 }
 
+static void entries_that_others_may_write_are_replaced(void **state) {
+    (void)state;
+    mode_t mask = umask(0);
+    assert_compiles_once(KERNELS);
+    assert_false(chmod(entries[0], 0664));
+    assert_compiles_once(1);
+    umask(mask);
+}
+
 static void a_folder_that_cannot_be_made_is_no_failure(void **state) {
     (void)state;
     create_file("parent", 0, 0);
@@ -238,6 +247,7 @@ int main(void) {
         CACHE_TEST(entries_of_the_wrong_length_are_replaced),
         CACHE_TEST(entries_with_a_flipped_bit_are_replaced),
         CACHE_TEST(swapped_entries_are_replaced),
+        CACHE_TEST(entries_that_others_may_write_are_replaced),
         CACHE_TEST(a_folder_that_cannot_be_made_is_no_failure),
         CACHE_TEST(a_read_only_folder_is_still_read),
         CACHE_TEST(concurrent_runs_all_succeed),
