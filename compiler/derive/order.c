@@ -83,10 +83,9 @@ static void issue_run(Ordering *ordering, uint32_t admitted) {
     ordering->ready_count = kept;
 }
 
-static void order_program(Arena *arena, VfrProgram *program) {
-    Arena scratch = {0};
+static void order_program(Arena *arena, Arena *scratch, VfrProgram *program) {
     uint32_t length = program->length, oldest = program->invariant_length, admitted = oldest;
-    Ordering ordering = {program, NEW_ARRAY(&scratch, Item, length), NEW_ARRAY(&scratch, uint32_t, length),
+    Ordering ordering = {program, NEW_ARRAY(scratch, Item, length), NEW_ARRAY(scratch, uint32_t, length),
                          .code = NEW_ARRAY(arena, VfrInstruction, length)};
     link_items(program, ordering.items);
     for (uint32_t i = 0; i < oldest; i++) issue(&ordering, i, 0);
@@ -101,9 +100,10 @@ static void order_program(Arena *arena, VfrProgram *program) {
         outputs[i] = ordering.items[program->outputs[i]].place - 1;
     program->code = ordering.code;
     program->outputs = outputs;
-    arena_free(&scratch);
 }
 
 void order_kernel(Arena *arena, VfrKernel *kernel) {
-    for (int e = 0; e < VFR_EVALUATOR_COUNT; e++) order_program(arena, &kernel->evaluators[e]);
+    Arena scratch = {0};
+    for (int e = 0; e < VFR_EVALUATOR_COUNT; e++) order_program(arena, &scratch, &kernel->evaluators[e]);
+    arena_free(&scratch);
 }

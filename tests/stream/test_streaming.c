@@ -308,9 +308,25 @@ static void memory_stays_flat_on_a_long_flight(void **state) {
     host_close(&host);
 }
 
+// Each stands at the corner of four districts, so between them they need more than are usually kept.
+static void many_viewers_lay_no_district_out_twice(void **state) {
+    (void)state;
+    enum { VIEWERS = 80, DISTRICTS_EACH = 4 };
+    Host host;
+    host_open(&host, ENDLESS(1), with_workers(0), viewer_at(0, 0, -20, 4, 200));
+    for (int i = 1; i < VIEWERS; i++) {
+        VfrViewer viewer = viewer_at(192 * i, 0, -20, 4, 200);
+        assert_true(vfr_viewer_add(host.stream, &viewer, &(VfrViewerId){0}, NULL));
+    }
+    host_settle(&host);
+    assert_in_range(host_counters(&host).layouts, VIEWERS * DISTRICTS_EACH, VIEWERS * (DISTRICTS_EACH + 1));
+    host_close(&host);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_view_is_closed_after_every_transaction),
+        cmocka_unit_test(many_viewers_lay_no_district_out_twice),
         cmocka_unit_test(two_worlds_share_a_hosts_threads),
         cmocka_unit_test(viewers_may_come_in_any_order),
         cmocka_unit_test(after_a_teleport_collision_comes_first_and_old_work_is_dropped),

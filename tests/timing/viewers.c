@@ -25,7 +25,7 @@ static VfrViewer viewer_on_ground(VfrCollider *collider, Random *random, int ind
 void run_trial(Trial *trial) {
     int count = (int)next_number(trial);
     assert_in_range(count, 1, MOST_VIEWERS);
-    VfrViewer viewers[MOST_VIEWERS];
+    VfrViewer viewers[MOST_VIEWERS] = {0};
     VfrViewerId ids[MOST_VIEWERS];
     Host host = {0};
     assert_true(host_load(&host, trial->recipe, trial->cave));
