@@ -19,7 +19,8 @@ static bool add_pools(VfrWorld *world, VfrError *error) {
     }
     VfrSampler *sampler = vfr_sampler_create(world);
     VfrFloatMode host_mode = vfr_float_mode_enter();
-    bool done = sampler ? vfr_waters_create(sampler, &world->waters, error) : VFR_FAIL_MEMORY(error);
+    bool done =
+        sampler ? vfr_waters_create(sampler, &world->arena, &world->waters, error) : VFR_FAIL_MEMORY(error);
     vfr_float_mode_leave(host_mode);
     vfr_sampler_destroy(sampler);
     return done;

@@ -23,7 +23,7 @@ typedef struct {
     VfrBox box;                  // holds every vertex
     VfrPart part;
     const struct VfrWaters *waters;
-    VfrIndexList pools; // those of them whose water is wanted
+    VfrIndexList pools; // those of them whose water is wanted, in order
 } VfrPlan;
 
 // Refuses, quickly, a world with no end or one plainly past the limits above. Free the plan

@@ -28,11 +28,18 @@ bool vfr_bake_tile(VfrMesher *mesher, VfrConformer *conformer, VfrPart part, Vfr
 
 bool vfr_read_shores(VfrBakedShore *shores, const VfrWorld *world, const VfrPlan *plan,
                      const VfrTileMesh *mesh, VfrError *error) {
-    for (size_t i = 0; i < plan->pools.count; i++) {
-        const VfrWater *water = &plan->waters->pools[plan->pools.items[i]];
-        if (vfr_tile_touches_water(water, mesh->key, world->layout.cell) &&
-            !(VFR_PUSH(&world->allocator, shores[i].tiles, mesh->key) &&
-              vfr_gather_shore(&shores[i].shore, water, mesh, &world->allocator)))
+    if (!plan->pools.count) return true;
+    VfrBox reach = vfr_tile_reach(mesh->key, world->layout.cell);
+    VfrWaterSearch search;
+    VFR_EACH_WATER_NEAR(water, &search, plan->waters, &reach) {
+        if (!vfr_boxes_touch(&reach, &water->zone)) continue;
+        uint32_t place = (uint32_t)(water - plan->waters->pools);
+        const uint32_t *wanted =
+            bsearch(&place, plan->pools.items, plan->pools.count, sizeof place, vfr_compare_numbers);
+        if (!wanted) continue;
+        VfrBakedShore *baked = &shores[wanted - plan->pools.items];
+        if (!VFR_PUSH(&world->allocator, baked->tiles, mesh->key) ||
+            !vfr_gather_shore(&baked->shore, water, mesh, &world->allocator))
             return VFR_FAIL_MEMORY(error);
     }
     return true;

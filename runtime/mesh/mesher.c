@@ -52,7 +52,7 @@ size_t vfr_mesher_size(const VfrMesher *mesher) {
     return sizeof *mesher + mesher->sampler->world->scratch_size + VFR_ARRAY_BYTES(mesher->members) +
            VFR_ARRAY_BYTES(mesher->words) + VFR_ARRAY_BYTES(mesher->values) +
            VFR_ARRAY_BYTES(mesher->canvas_floats) + VFR_ARRAY_BYTES(mesher->canvas_numbers) +
-           VFR_ARRAY_BYTES(mesher->air_starts);
+           VFR_ARRAY_BYTES(mesher->air_starts) + VFR_ARRAY_BYTES(mesher->is_kept);
 }
 
 size_t vfr_tile_buffer_size(const VfrTileBuffer *buffer) {

@@ -5,7 +5,6 @@
 #include "runtime/include/vfr.h"
 
 enum {
-
     VFR_EDGE_STEPS = 1 << 16, // a vertex lies on a lattice edge, at a multiple of one step
     VFR_EDGE_MARGIN = 1 << 8, // and this many steps or more from its ends, so that no triangle is flat
 };

@@ -75,7 +75,6 @@ static bool finish(VfrJob *job, VfrBench *bench, VfrPages *pages, VfrError *erro
     if (has_lattice) vfr_mesher_rim(bench->mesher, &rim);
     job->is_air = vfr_mesher_is_air(bench->mesher);
     job->is_meshed = true;
-
     if (!vfr_mesh_finish(bench->mesher, buffer, error)) return false;
     VfrPatch patch = {buffer->mesh, .rim = has_lattice ? &rim : NULL, .is_air = job->is_air};
     return !buffer->mesh.triangle_count || (job->result = vfr_store_tile(pages, &patch, buffer->hash, 0)) ||
@@ -113,30 +112,32 @@ static bool mesh(VfrJob *job, const VfrWorld *world, VfrBench *bench, VfrPages *
 
 static bool add_shore(VfrJob *job, VfrBench *bench, VfrPages *pages) {
     const VfrSampler *sampler = vfr_mesher_sampler(bench->mesher);
-    const VfrWaters *waters = vfr_waters_of(sampler);
     const VfrTileBuffer *result = &bench->conformer.result;
+    const VfrBank *bank = &bench->conformer.bank;
     VfrStoredTile *tile = job->result;
     double cell = sampler->world->layout.cell;
-    size_t count = 0;
-    for (size_t i = 0; tile && waters && i < waters->count; i++)
-        count += vfr_tile_touches_water(&waters->pools[i], job->own.key, cell);
-    if (!count || !tile->patch.mesh.lattice_triangle_count) return true;
+    if (!tile || !tile->patch.mesh.lattice_triangle_count ||
+        !vfr_tile_touches_waters(vfr_waters_of(sampler), job->own.key, cell))
+        return true;
+    if (!vfr_conform(&bench->conformer, bench->mesher, &tile->patch.mesh)) return false;
     VfrShoreTile *shore = tile->shore =
-        vfr_allocate(&pages->allocator, 1, sizeof *shore + count * sizeof *shore->pools);
-    if (!shore || !vfr_conform(&bench->conformer, bench->mesher, &tile->patch.mesh)) return false;
-    for (const VfrWater *water = waters->pools; water < waters->pools + waters->count; water++)
-        if (vfr_tile_touches_water(water, job->own.key, cell))
-            shore->pools[shore->pool_count].id = water->plan->id,
-            shore->pools[shore->pool_count++].hash = water->flood.hash;
+        vfr_allocate(&pages->allocator, 1, sizeof *shore + bank->pools.count * sizeof *shore->pools);
+    if (!shore) return false;
+    VfrBox reach = vfr_tile_reach(job->own.key, cell);
+    for (size_t i = 0; i < bank->pools.count; i++) {
+        const VfrWater *water = bank->pools.items[i];
+        if (!vfr_boxes_touch(&reach, &water->zone)) continue;
+        shore->pools[shore->pool_count].id = water->plan->id;
+        shore->pools[shore->pool_count++].hash = water->flood.hash;
+    }
     return (shore->tile = vfr_store_tile(pages, &(VfrPatch){.mesh = result->mesh}, result->hash, 0)) != NULL;
 }
 
 static bool fill_sheet(VfrJob *job, VfrBench *bench, VfrPages *pages) {
     VfrSampler *sampler = vfr_mesher_sampler(bench->mesher);
-    const VfrWater *water = vfr_waters_of(sampler)->pools;
+    const VfrWater *water = vfr_water_with_id(vfr_waters_of(sampler), job->sheet->pool);
     VfrTileBuffer *buffer = &bench->buffer;
     VfrShore shore = {0};
-    while (water->plan->id != job->sheet->pool) water++;
     bool done = job->is_meshed = true;
     for (size_t i = 0; done && i < job->sheet->tiles.count; i++)
         done = vfr_gather_shore(&shore, water, job->sheet->tiles.items[i], &pages->allocator);

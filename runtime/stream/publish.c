@@ -3,7 +3,7 @@
 #include "runtime/stream/planning.h"
 
 // A mesh that is no longer shown is kept while its tile's error, or its parent's, is this near the tolerance.
-// Those that a withdrawal could show are kept  too.
+// Those that a withdrawal could show are kept too.
 #define NEARLY 1.3
 
 // The leaf of a node's own level across a face, or NULL.

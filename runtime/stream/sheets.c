@@ -65,21 +65,28 @@ void vfr_compare_water(VfrPlanner *planner, const VfrEdits *edits, VfrMeetBox *m
         vfr_edits_compare(planner->edits, edits, compare_near, &(Comparison){planner, edits, meet});
 }
 
-static VfrSheet *sheet_for(VfrPlanner *planner, uint64_t pool) {
-    VfrSheet **link = &planner->sheets;
-    while (*link && (*link)->pool != pool) link = &(*link)->next;
-    if (!*link && (*link = vfr_allocate(&planner->pages->allocator, 1, sizeof **link))) (*link)->pool = pool;
-    return *link;
+// Identities are hashes, so the tree needs no balancing.
+static VfrSheet **find_link(VfrSheet **link, uint64_t pool) {
+    for (uint64_t bits = pool; *link && (*link)->pool != pool; bits >>= 1)
+        link = &(*link)->branches[bits & 1];
+    return link;
+}
+
+static VfrSheet *sheet_for(VfrPlanner *planner, VfrSheet **tree, uint64_t pool) {
+    VfrSheet **link = find_link(tree, pool);
+    if (*link || !(*link = vfr_allocate(&planner->pages->allocator, 1, sizeof **link))) return *link;
+    (*link)->pool = pool, (*link)->next = planner->sheets;
+    return planner->sheets = *link;
 }
 
 // The leaves keep their tiles until the round is over, and it is not over while a job is out.
-static bool gather(VfrPlanner *planner, const VfrNode *node) {
+static bool gather(VfrPlanner *planner, VfrSheet **tree, const VfrNode *node) {
     for (int i = 0; node->roles[planner->cut] == VFR_NODE_SPLIT && i < 8; i++)
-        if (!gather(planner, &node->children[i])) return false;
+        if (!gather(planner, tree, &node->children[i])) return false;
     const VfrShoreTile *shore =
         node->roles[planner->cut] == VFR_NODE_LEAF && node->made ? node->made->shore : NULL;
     for (size_t i = 0; shore && i < shore->pool_count; i++) {
-        VfrSheet *sheet = sheet_for(planner, shore->pools[i].id);
+        VfrSheet *sheet = sheet_for(planner, tree, shore->pools[i].id);
         // NOLINTNEXTLINE(bugprone-sizeof-expression): the items are pointers
         if (!sheet || !VFR_PUSH(&planner->pages->allocator, sheet->tiles, &shore->tile->patch.mesh))
             return false;
@@ -92,8 +99,13 @@ static bool gather(VfrPlanner *planner, const VfrNode *node) {
 
 bool vfr_request_water(VfrPlanner *planner) {
     if (!planner->has_met_pools) return true;
-    for (VfrSheet *sheet = planner->sheets; sheet; sheet = sheet->next) sheet->tiles.count = sheet->stamp = 0;
-    if (!gather(planner, &planner->trees[VFR_LAYER_VIEW].root)) return false;
+    VfrSheet *tree = NULL;
+    for (VfrSheet *sheet = planner->sheets; sheet; sheet = sheet->next) {
+        sheet->tiles.count = sheet->stamp = 0;
+        sheet->branches[0] = sheet->branches[1] = NULL;
+        *find_link(&tree, sheet->pool) = sheet;
+    }
+    if (!gather(planner, &tree, &planner->trees[VFR_LAYER_VIEW].root)) return false;
     for (VfrSheet *sheet = planner->sheets; sheet; sheet = sheet->next) {
         if (sheet->node.is_meshed && sheet->stamp == sheet->made_stamp) continue;
         vfr_node_forget_mesh(&planner->trees[VFR_LAYER_VIEW], &sheet->node);

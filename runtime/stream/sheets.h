@@ -11,6 +11,7 @@ typedef struct VfrSheet {
     VFR_ARRAY(const VfrTileMesh *) tiles; // the conformed leaves that touch it, while a round fills it
     uint64_t stamp, made_stamp;           // sums of hashes: of those, and of the ones that it was made from
     struct VfrSheet *next;
+    struct VfrSheet *branches[2]; // while they are gathered, in a tree that forks on the bits of `pool`
 } VfrSheet;
 
 #endif

@@ -11,7 +11,7 @@
 typedef struct {
     VfrSampler *sampler; // with every solid near the strip found, in order
     double spacing, span;
-    VFR_ARRAY(const VfrWater *) pools; // those whose zones the tile may touch
+    VFR_ARRAY(const VfrWater *) pools; // those whose zones the tile may touch, in their order
     VfrStrip strip;
     VFR_ARRAY(VfrRockLine) lines;
     VFR_ARRAY(uint32_t) subjects; // the vertex that each line is for

@@ -3,35 +3,45 @@
 #include "runtime/mesh/tile_hash.h"
 #include "runtime/water/islets.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum { MOST_SHARE = 127 };
 
-bool vfr_tile_touches_water(const VfrWater *water, VfrTileKey key, double cell) {
-    VfrBox box = vfr_tile_box(key, cell), reach = vfr_box_grown(&box, ldexp(cell, VFR_MAX(key.level, 0)));
-    return vfr_boxes_touch(&reach, &water->zone);
+VfrBox vfr_tile_reach(VfrTileKey key, double cell) {
+    VfrBox box = vfr_tile_box(key, cell);
+    return vfr_box_grown(&box, ldexp(cell, VFR_MAX(key.level, 0)));
 }
 
 bool vfr_tile_touches_waters(const VfrWaters *waters, VfrTileKey key, double cell) {
-    for (size_t i = 0; waters && i < waters->count; i++)
-        if (vfr_tile_touches_water(&waters->pools[i], key, cell)) return true;
+    VfrBox reach = vfr_tile_reach(key, cell);
+    VfrWaterSearch search;
+    VFR_EACH_WATER_NEAR(water, &search, waters, &reach)
+        if (vfr_boxes_touch(&reach, &water->zone)) return true;
     return false;
+}
+
+static int compare_places(const void *left, const void *right) {
+    const VfrWater *a = *(const VfrWater *const *)left, *b = *(const VfrWater *const *)right;
+    return (a > b) - (a < b);
 }
 
 // A vertex may move into a zone from a span outside it, and a pool must be known wherever one can.
 static bool find_pools(VfrBank *bank, const VfrTileMesh *mesh, VfrBox *near) {
     const VfrWorld *world = bank->sampler->world;
-    const VfrWaters *waters = vfr_waters_of(bank->sampler);
     VfrBox tile = vfr_tile_box(mesh->key, world->layout.cell);
     tile = vfr_box_grown(&tile, mesh->cell + 2 * bank->span);
     *near = VFR_EMPTY_BOX;
     bank->pools.count = 0;
-    for (const VfrWater *water = waters->pools; water < waters->pools + waters->count; water++) {
+    VfrWaterSearch search;
+    VFR_EACH_WATER_NEAR(water, &search, vfr_waters_of(bank->sampler), &tile) {
         if (!vfr_boxes_touch(&tile, &water->zone)) continue;
         // NOLINTNEXTLINE(bugprone-sizeof-expression): the items are pointers
         if (!VFR_PUSH(&world->allocator, bank->pools, water)) return false;
         vfr_box_include(near, &water->zone);
     }
+    if (bank->pools.count > 1)
+        qsort((void *)bank->pools.items, bank->pools.count, sizeof(VfrWater *), compare_places);
     vfr_box_clip(near, &tile);
     *near = vfr_box_grown(near, 6 * bank->span + VFR_ROCK_REACH);
     return true;

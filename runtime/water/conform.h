@@ -17,8 +17,8 @@ typedef struct {
 
 void vfr_conformer_free(VfrConformer *conformer, const VfrAllocator *allocator);
 
-// Whether a pool may change a tile. Seams reach a little past their tiles, and this allows for them.
-bool vfr_tile_touches_water(const VfrWater *water, VfrTileKey key, double cell);
+// A pool may change a tile if its zone touches this box, which allows for seams that reach past their tiles.
+VfrBox vfr_tile_reach(VfrTileKey key, double cell);
 bool vfr_tile_touches_waters(const VfrWaters *waters, VfrTileKey key, double cell);
 
 // The bytes that it holds.

@@ -2,6 +2,8 @@
 
 #include "runtime/water/spill.h"
 
+#include <stdlib.h>
+
 typedef struct {
     const VfrWorld *world;
     VfrSampler *sampler;
@@ -9,8 +11,10 @@ typedef struct {
     VfrWaters *waters;
     VfrBoxList changes; // of the rock or of a level, within some pool's reach
     VfrBox moved;       // holds the water that has come or gone so far
-    bool *is_done, lacks_memory;
-    bool has_met_route; // with the pool in hand
+    VfrWater **order;
+    const VfrWater *in_hand;
+    bool has_met_route; // with that pool
+    bool lacks_memory;
 } Refilling;
 
 typedef struct {
@@ -38,18 +42,29 @@ static bool is_in_reach(const VfrWater *water, const VfrBox *box) {
 
 static void note_change(void *context, const VfrBox *box) {
     Refilling *refilling = context;
-    size_t i = 0;
-    while (i < refilling->first->count && !is_in_reach(&refilling->first->pools[i], box)) i++;
-    if (i < refilling->first->count)
-        refilling->lacks_memory |= !VFR_PUSH(&refilling->world->allocator, refilling->changes, *box);
+    VfrWaterSearch search;
+    const VfrWater *water = vfr_first_water_near(&search, refilling->first, box);
+    while (water && !is_in_reach(water, box)) water = vfr_next_water_near(&search);
+    if (water) refilling->lacks_memory |= !VFR_PUSH(&refilling->world->allocator, refilling->changes, *box);
+}
+
+// From the lowest up, since it is the higher of two pools that drains into the other.
+static bool is_filled_before(const VfrWater *a, const VfrWater *b) {
+    return a->wanted_level != b->wanted_level ? a->wanted_level < b->wanted_level : a < b;
+}
+
+static int compare_turns(const void *left, const void *right) {
+    const VfrWater *a = *(VfrWater *const *)left, *b = *(VfrWater *const *)right;
+    return is_filled_before(b, a) - is_filled_before(a, b);
 }
 
 // A district of an endless cave may lack a lower pool's lower neighbours, so there no pool waits for another.
 static bool is_refused(void *context, const VfrFlood *flood) {
     Refilling *refilling = context;
     const VfrLayout *layout = &refilling->world->layout;
-    for (size_t i = 0; !layout->is_partial && i < refilling->waters->count; i++)
-        if (refilling->is_done[i] && vfr_floods_meet(&refilling->waters->pools[i].flood, flood)) return true;
+    VfrWaterSearch search;
+    VFR_EACH_WATER_NEAR(other, &search, layout->is_partial ? NULL : refilling->waters, &flood->box)
+        if (is_filled_before(other, refilling->in_hand) && vfr_floods_meet(&other->flood, flood)) return true;
     for (size_t i = 0; i < layout->routes.count; i++)
         if (layout->routes.items[i].is_protected && vfr_find_drowning(flood, &layout->routes.items[i]))
             return refilling->has_met_route = true;
@@ -91,8 +106,8 @@ static bool keep_pool(VfrWater *water, const VfrWater *before, const VfrAllocato
     return true;
 }
 
-static bool refill_pool(Refilling *refilling, size_t index) {
-    VfrWater *water = &refilling->waters->pools[index];
+static bool refill_pool(Refilling *refilling, VfrWater *water) {
+    size_t index = (size_t)(water - refilling->waters->pools);
     const VfrWater *first = &refilling->first->pools[index], *before = &refilling->before->pools[index];
     bool is_stale = !before->flood.holds || is_in_reach(water, &refilling->moved);
     for (size_t i = 0; !is_stale && i < refilling->changes.count; i++)
@@ -100,7 +115,7 @@ static bool refill_pool(Refilling *refilling, size_t index) {
     if (!is_stale) return keep_pool(water, before, &refilling->world->allocator);
 
     VfrFloodMemory memory = {before->trials, refilling->changes, &water->trials};
-    refilling->has_met_route = false;
+    refilling->in_hand = water, refilling->has_met_route = false;
     if (!before->trials.count && before->flood.holds)
         memory.earlier = (VfrFloodList){(VfrFlood *)&before->flood, 1, 1};
     const double *at = water->plan->at;
@@ -127,7 +142,6 @@ static bool refill_pool(Refilling *refilling, size_t index) {
     return true;
 }
 
-// From the lowest up, since it is the higher of two pools that drains into the other.
 static bool refill_all(Refilling *refilling, const VfrEdits *edits) {
     VfrWaters *waters = refilling->waters;
     refilling->sampler->edits = edits;
@@ -138,16 +152,11 @@ static bool refill_all(Refilling *refilling, const VfrEdits *edits) {
                                       .wanted_level = wanted_level(edits, old->plan)};
         if (waters->pools[i].wanted_level != old->wanted_level)
             vfr_box_include(&refilling->moved, &old->zone);
+        refilling->order[i] = &waters->pools[i];
     }
-    for (size_t turn = 0; turn < waters->count; turn++) {
-        size_t next = waters->count;
-        for (size_t i = 0; i < waters->count; i++)
-            if (!refilling->is_done[i] &&
-                (next == waters->count || waters->pools[i].wanted_level < waters->pools[next].wanted_level))
-                next = i;
-        if (!refill_pool(refilling, next)) return false;
-        refilling->is_done[next] = true;
-    }
+    qsort((void *)refilling->order, waters->count, sizeof(VfrWater *), compare_turns);
+    for (size_t turn = 0; turn < waters->count; turn++)
+        if (!refill_pool(refilling, refilling->order[turn])) return false;
     if (refilling->world->layout.is_partial) merge_pools(refilling);
     return true;
 }
@@ -164,8 +173,8 @@ bool vfr_refill(VfrEdits *edits, const VfrEdits *before, const VfrWorld *world) 
         refilling.waters = last;
     } else {
         done = done && (refilling.sampler = vfr_sampler_create(world)) &&
-               (refilling.is_done = vfr_allocate(allocator, last->count, sizeof(bool))) &&
-               (refilling.waters = vfr_waters_allocate(last->count, allocator)) &&
+               (refilling.order = (VfrWater **)vfr_allocate(allocator, last->count, sizeof(VfrWater *))) &&
+               (refilling.waters = vfr_waters_allocate(last->map, last->count, allocator)) &&
                refill_all(&refilling, edits);
     }
     if (done)
@@ -173,7 +182,7 @@ bool vfr_refill(VfrEdits *edits, const VfrEdits *before, const VfrWorld *world) 
     else
         vfr_waters_release(refilling.waters, allocator);
     vfr_sampler_destroy(refilling.sampler);
-    vfr_free(allocator, refilling.is_done);
+    vfr_free(allocator, (void *)refilling.order);
     vfr_free(allocator, refilling.changes.items);
     return done;
 }

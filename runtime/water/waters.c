@@ -26,6 +26,31 @@ void vfr_find_zone(VfrWater *water, const VfrWorld *world) {
     }
 }
 
+// NULL if memory runs out.
+static VfrPoolMap *map_pools(const VfrWorld *world, VfrArena *arena) {
+    size_t count = world->layout.pools.count;
+    VfrPoolMap *map = vfr_arena_allocate(arena, 1, sizeof *map);
+    VfrBox *boxes = vfr_arena_allocate(arena, count, sizeof *boxes);
+    if (!map || !boxes || !(map->places = vfr_arena_allocate(arena, count, sizeof *map->places))) return NULL;
+    double margin = ZONE_SPANS * vfr_shore_span(world) + 1;
+    for (size_t i = 0; i < count; i++) boxes[i] = vfr_box_grown(&world->layout.pools.items[i].within, margin);
+    return vfr_index_build(&map->index, boxes, count, arena) ? map : NULL;
+}
+
+const VfrWater *vfr_first_water_near(VfrWaterSearch *search, const VfrWaters *waters, const VfrBox *box) {
+    if (!waters) return NULL;
+    search->waters = waters;
+    vfr_index_start_walk(&search->walk, &waters->map->index, box);
+    return vfr_next_water_near(search);
+}
+
+const VfrWater *vfr_next_water_near(VfrWaterSearch *search) {
+    const uint32_t *places = search->waters->map->places;
+    for (uint32_t plan; vfr_index_step(&search->walk, &plan);)
+        if (places[plan]) return &search->waters->pools[places[plan] - 1];
+    return NULL;
+}
+
 static bool refuse_leak(const VfrPoolPlan *plan, const VfrFlood *fullest, const VfrSpill *spill,
                         VfrError *error) {
     const double *at = spill->at, *escape = spill->escape;
@@ -109,6 +134,18 @@ static void empty(VfrWater *water, const VfrAllocator *allocator) {
     vfr_free(allocator, water->trials.items);
 }
 
+static const VfrWater *first_to_meet(const VfrWaters *waters, const VfrFlood *flood) {
+    const VfrWater *first = NULL;
+    VfrWaterSearch search;
+    VFR_EACH_WATER_NEAR(other, &search, waters, &flood->box)
+        if ((!first || other < first) && vfr_floods_meet(&other->flood, flood)) first = other;
+    return first;
+}
+
+static void set_place(VfrWaters *waters, const VfrLayout *layout, size_t place) {
+    waters->map->places[waters->pools[place].plan - layout->pools.items] = (uint32_t)place + 1;
+}
+
 // A second pool in the same water adds nothing. A distant layout may lack a pool's hollow, and then the pool.
 static bool add_pool(VfrWaters *waters, const VfrPoolPlan *plan, VfrSampler *sampler, VfrError *error) {
     const VfrWater *known = vfr_water_at(waters, plan->at);
@@ -119,18 +156,16 @@ static bool add_pool(VfrWaters *waters, const VfrPoolPlan *plan, VfrSampler *sam
     VfrWater *water = &waters->pools[waters->count];
     *water = (VfrWater){plan, .flood.box = VFR_EMPTY_BOX, .highest.box = VFR_EMPTY_BOX,
                         .wanted_level = plan->level};
-    bool done = fill(water, sampler, error), is_new = done;
-    for (const VfrWater *other = waters->pools; is_new && other < water; other++) {
-        if (!vfr_floods_meet(&other->flood, &water->flood)) continue;
-        is_new = false;
+    bool done = fill(water, sampler, error);
+    const VfrWater *other = done ? first_to_meet(waters, &water->flood) : NULL;
+    if (done && !other) return set_place(waters, &sampler->world->layout, waters->count++), true;
+    if (other)
         done =
             other->flood.level == water->flood.level ||
             VFR_FAIL(error, VFR_ERROR_REQUIREMENT,
                      "this pool is at %.3f m, but is connected with the one on line %u, which is at %.3f m; "
                      "give them one level, or put rock between them",
                      plan->level, other->plan->site.line, other->plan->level);
-    }
-    if (is_new) return waters->count++, true;
     empty(water, &sampler->world->allocator);
     if (done || (error->status == VFR_ERROR_REQUIREMENT && sampler->world->layout.lacks_detail)) return true;
     error->site = plan->site;
@@ -170,21 +205,26 @@ static int compare_plans(const void *left, const void *right) {
     return a->id != b->id ? (a->id < b->id ? -1 : 1) : (a > b) - (a < b);
 }
 
-VfrWaters *vfr_waters_allocate(size_t count, const VfrAllocator *allocator) {
+VfrWaters *vfr_waters_allocate(const VfrPoolMap *map, size_t count, const VfrAllocator *allocator) {
     VfrWaters *waters = vfr_allocate(allocator, 1, sizeof *waters + count * sizeof(VfrWater));
-    if (waters) atomic_init(&waters->holds, 1);
+    if (!waters) return NULL;
+    atomic_init(&waters->holds, 1);
+    waters->map = map;
     return waters;
 }
 
-bool vfr_waters_create(VfrSampler *sampler, VfrWaters **result, VfrError *error) {
+bool vfr_waters_create(VfrSampler *sampler, VfrArena *arena, VfrWaters **result, VfrError *error) {
     const VfrLayout *layout = &sampler->world->layout;
     VfrError unwanted;
     if (!error) error = &unwanted;
-    VfrWaters *waters = *result = vfr_waters_allocate(layout->pools.count, &sampler->world->allocator);
+    const VfrPoolMap *map = map_pools(sampler->world, arena);
+    VfrWaters *waters = *result =
+        map ? vfr_waters_allocate(map, layout->pools.count, &sampler->world->allocator) : NULL;
     if (!waters) return VFR_FAIL_MEMORY(error);
     for (size_t i = 0; i < layout->pools.count; i++)
         if (!add_pool(waters, &layout->pools.items[i], sampler, error)) return false;
     qsort(waters->pools, waters->count, sizeof(VfrWater), compare_plans);
+    for (size_t i = 0; i < waters->count; i++) set_place(waters, layout, i);
     for (size_t i = 0; i < layout->routes.count; i++)
         if (!check_route(waters, &layout->routes.items[i], error)) return false;
     return true;
@@ -196,13 +236,26 @@ void vfr_waters_release(VfrWaters *waters, const VfrAllocator *allocator) {
     vfr_free(allocator, waters);
 }
 
+const VfrWater *vfr_water_with_id(const VfrWaters *waters, uint64_t id) {
+    size_t low = 0, high = waters->count - 1;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (waters->pools[middle].plan->id < id)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return &waters->pools[low];
+}
+
 const VfrWater *vfr_water_at(const VfrWaters *waters, const double point[3]) {
     const VfrWater *lowest = NULL;
-    for (size_t i = 0; waters && i < waters->count; i++) {
-        const VfrFlood *flood = &waters->pools[i].flood;
-        if (point[2] < flood->level && (!lowest || flood->level < lowest->flood.level) &&
-            vfr_flood_is_near(flood, point, 1))
-            lowest = &waters->pools[i];
+    VfrWaterSearch search;
+    VFR_EACH_WATER_NEAR(water, &search, waters, &VFR_POINT_BOX(point)) {
+        double level = water->flood.level, least = lowest ? lowest->flood.level : INFINITY;
+        if (point[2] < level && (level < least || (lowest && level == least && water < lowest)) &&
+            vfr_flood_is_near(&water->flood, point, 1))
+            lowest = water;
     }
     return lowest;
 }

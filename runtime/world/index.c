@@ -2,7 +2,7 @@
 
 #include "runtime/base/sort.h"
 
-enum { FANOUT = 8, AXIS_BITS = 21 };
+enum { FANOUT = VFR_INDEX_FANOUT, AXIS_BITS = 21 };
 
 // Its children's boxes, rounded outward and side by side, so that all are tested at once. Those that it lacks
 // are NaN, which touches nothing.
@@ -107,8 +107,8 @@ bool vfr_index_build(VfrIndex *index, const VfrBox *boxes, size_t count, VfrAren
     return true;
 }
 
-static void test_children(const Node *node, const float low[3], const float high[3],
-                          uint32_t *restrict touches) {
+static inline void test_children(const Node *node, const float low[3], const float high[3],
+                                 uint32_t *restrict touches) {
 #pragma GCC unroll 1 // or it is unrolled before it can be vectorised
     for (int i = 0; i < FANOUT; i++)
         touches[i] = (node->low[0][i] <= high[0]) & (low[0] <= node->high[0][i]) &
@@ -145,4 +145,26 @@ bool vfr_index_find(const VfrIndex *index, const VfrBox *box, VfrIndexList *foun
     }
     found->count = kept;
     return true;
+}
+
+void vfr_index_start_walk(VfrIndexWalk *walk, const VfrIndex *index, const VfrBox *box) {
+    walk->index = index, walk->box = *box, walk->count = index->level_count > 0;
+    walk->waiting[0].height = index->level_count, walk->waiting[0].place = 0;
+}
+
+bool vfr_index_step(VfrIndexWalk *walk, uint32_t *number) {
+    const VfrIndex *index = walk->index;
+    float low[3], high[3];
+    for (int k = 0; k < 3; k++) low[k] = below(walk->box.low[k]), high[k] = above(walk->box.high[k]);
+    for (size_t count = walk->count; count;) {
+        uint32_t height = walk->waiting[--count].height, place = walk->waiting[count].place, touches[FANOUT];
+        if (height) {
+            test_children(&index->nodes[index->level_start[height - 1] + place], low, high, touches);
+            for (uint32_t i = 0; i < FANOUT; count += touches[i++])
+                walk->waiting[count].height = height - 1, walk->waiting[count].place = place * FANOUT + i;
+        } else if (vfr_boxes_touch(&index->boxes[index->items[place]], &walk->box)) {
+            return walk->count = count, *number = index->items[place], true;
+        }
+    }
+    return false;
 }

@@ -108,7 +108,7 @@ bool vfr_find_material(VfrSampler *sampler, const VfrFeature *feature, const dou
     return vfr_resolve_host_rock(sampler, &points, material);
 }
 
-bool vfr_query_material(VfrSampler *sampler, const double point[3], bool *is_air, uint8_t *material) {
+bool vfr_query_point(VfrSampler *sampler, const double point[3], bool *is_air) {
     VfrPointInfo answer = {VFR_ROCK, 0, 0};
     VfrPoints points;
     set_to_point(&points, point);
@@ -116,12 +116,7 @@ bool vfr_query_material(VfrSampler *sampler, const double point[3], bool *is_air
     bool done = vfr_describe_points(sampler, &points, &answer);
     vfr_float_mode_leave(host_mode);
     *is_air = answer.substance == VFR_AIR;
-    if (material) *material = (uint8_t)answer.material;
     return done;
-}
-
-bool vfr_query_point(VfrSampler *sampler, const double point[3], bool *is_air) {
-    return vfr_query_material(sampler, point, is_air, NULL);
 }
 
 typedef struct {

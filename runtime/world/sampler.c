@@ -105,11 +105,6 @@ void vfr_drop_stage(VfrSampler *sampler, uint32_t stage) {
     found->count = kept;
 }
 
-static int compare_numbers(const void *left, const void *right) {
-    uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
-    return (a > b) - (a < b);
-}
-
 // Eight octants cost the same as one box, and their bounds are tighter.
 static VfrVerdict judge_by_octants(VfrSampler *sampler, const VfrFeature *feature, const VfrBox *box,
                                    double width) {
@@ -142,7 +137,7 @@ static void reverse(uint32_t *numbers, size_t count) {
 
 void vfr_sort_found(VfrSampler *sampler) {
     VfrIndexList *found = &sampler->found;
-    if (found->count > 1) qsort(found->items, found->count, sizeof *found->items, compare_numbers);
+    if (found->count > 1) qsort(found->items, found->count, sizeof *found->items, vfr_compare_numbers);
     // The marks are now last, and change places with the features that win over them.
     size_t marks = found->count;
     while (marks && found->items[marks - 1] >= VFR_FIRST_MARK) marks--;

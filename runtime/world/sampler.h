@@ -101,9 +101,6 @@ bool vfr_cull_features(VfrSampler *sampler, const VfrBox *box, double width);
 // Whether a point is air. Sets the floating-point mode itself. False if memory runs out.
 bool vfr_query_point(VfrSampler *sampler, const double point[3], bool *is_air);
 
-// The same, with the material there if it is rock.
-bool vfr_query_material(VfrSampler *sampler, const double point[3], bool *is_air, uint8_t *material);
-
 // Finds where a ray first passes from air into the lattice's rock, looking once a cell. False if
 // memory runs out.
 bool vfr_probe(VfrSampler *sampler, const VfrProbe *ray, VfrProbeHit *hit);

@@ -34,7 +34,7 @@ typedef struct {
     const struct VfrMotion *motion;    // NULL if no rock moves
     int64_t tick; // at which routes are walked and pictures made; at rest unless its owner sets it
     VfrAllocator allocator;
-    VfrArena arena; // of the index
+    VfrArena arena; // of the index, and of that of the pools
 } VfrWorld;
 
 // The rock alone, for runtime/atlas/district.h to finish. Returns NULL and sets `error` on failure.

@@ -48,8 +48,14 @@ static void finds_what_brute_force_finds(void **state) {
                 assert_true(found.items[i] < count);
                 times_found[found.items[i]]++;
             }
+            VfrIndexWalk walk;
+            size_t steps = 0;
+            vfr_index_start_walk(&walk, &index, &box);
+            for (uint32_t item; vfr_index_step(&walk, &item); steps++)
+                assert_true(item < count && times_found[item]++ == 1);
+            assert_int_equal(steps, found.count);
             for (size_t i = 0; i < count; i++)
-                assert_int_equal(times_found[i], share_a_point(&boxes[i], &box));
+                assert_int_equal(times_found[i], 2 * share_a_point(&boxes[i], &box));
             pairs += count, hits += found.count;
         }
         vfr_free(&arena.allocator, found.items);
