@@ -31,14 +31,12 @@ static VfrMark *trimmed(const VfrMark *mark, const VfrAllocator *allocator) {
     int64_t first[3] = {INT32_MAX, INT32_MAX, INT32_MAX}, last[3] = {0};
     for (int z = 0; z < grid->size[2]; z++)
         for (int y = 0; y < grid->size[1]; y++)
-            for (int x = 0; x < grid->size[0]; x++)
-                for (int k = 0; k < 3 && vfr_grid_row(grid, y, z)[x] < 0; k++)
-                    first[k] = VFR_MIN(first[k], (k == 0   ? x
-                                                  : k == 1 ? y
-                                                           : z)),
-                    last[k] = VFR_MAX(last[k], (k == 0   ? x
-                                                : k == 1 ? y
-                                                         : z));
+            for (int x = 0; x < grid->size[0]; x++) {
+                if (vfr_grid_row(grid, y, z)[x] >= 0) continue;
+                const int at[3] = {x, y, z};
+                for (int k = 0; k < 3; k++)
+                    first[k] = VFR_MIN(first[k], at[k]), last[k] = VFR_MAX(last[k], at[k]);
+            }
     for (int k = 0; k < 3; k++) {
         if (first[k] > last[k]) first[k] = last[k] = grid->size[k] / 2;
         first[k] = grid->first[k] + VFR_MAX(first[k] - 2, 0),
