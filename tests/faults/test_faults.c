@@ -20,7 +20,17 @@
 
 #define POOL "pool { at: (0, 0, -1) m, level: -0.5 m, reach: 3.5 m }\n"
 
-typedef enum { FLOODED, LIVING, ENDLESS, GEOLOGY, SOLVERS, BARE_ENDLESS, SOLIDS, RECIPE_COUNT } RecipeName;
+typedef enum {
+    FLOODED,
+    LIVING,
+    ENDLESS,
+    GEOLOGY,
+    SOLVERS,
+    BARE_ENDLESS,
+    ISLETS,
+    SOLIDS,
+    RECIPE_COUNT
+} RecipeName;
 
 static const char *const texts[RECIPE_COUNT] = {
     [FLOODED] = ROOM "furnished { at: origin }\n" POOL,
@@ -46,6 +56,11 @@ static const char *const texts[RECIPE_COUNT] = {
                 "for index in ways[1] + spread(spots, 4 m) { carve { shape: sphere(spots[index], 2 m) } }\n",
     [BARE_ENDLESS] =
         "for x in regions_east(64 m) { carve { shape: sphere(origin + east * 64 m * x, 2 m) } }\n",
+    // Rock that breaks the water between the lattice's samples.
+    [ISLETS] = "world { cell: 50 cm }\ncarve { shape: sphere(origin, 2 m) }\n"
+               "fill { shape: capsule((0.25, 0.25, -2.5) m, (0.25, 0.25, 0) m, 15 cm) }\n"
+               "formation { profile: rod(10 cm), root: (-0.7, 0, -2.2) m, tip: (-0.7, 0, 0) m, widest: 20 cm "
+               "}\n" POOL,
     // An extent that needs subdividing, and lists.
     [SOLIDS] = "world { cell: 50 cm, bounds: (-9, -9, -9) m .. (20, 9, 9) m }\n"
                "let places = [origin + bearing(turn * 40 deg) * 4 m for turn in 0 .. 8]\n"
@@ -64,16 +79,13 @@ typedef struct {
 #define CASE(act, recipe, may_do_without) {#act " " #recipe, act, recipe, may_do_without}
 
 static const Case cases[] = {
-    CASE(load, FLOODED, false),     CASE(load, LIVING, false),
-    CASE(load, ENDLESS, false),     CASE(load, GEOLOGY, false),
-    CASE(load, SOLVERS, false),     CASE(bake, FLOODED, false),
-    CASE(bake, SOLIDS, false),      CASE(bake_on_threads, SOLIDS, false),
-    CASE(ask, FLOODED, false),      CASE(ask, LIVING, false),
-    CASE(ask, ENDLESS, false),      CASE(edit, FLOODED, false),
-    CASE(edit, LIVING, false),      CASE(edit, ENDLESS, false),
-    CASE(compact, ENDLESS, false),  CASE(join_late, FLOODED, true),
-    CASE(save, BARE_ENDLESS, true), CASE(reopen, FLOODED, false),
-    CASE(stream, FLOODED, false),   CASE(stream, BARE_ENDLESS, true),
+    CASE(load, FLOODED, false),    CASE(load, LIVING, false),      CASE(load, ENDLESS, false),
+    CASE(load, GEOLOGY, false),    CASE(load, SOLVERS, false),     CASE(bake, FLOODED, false),
+    CASE(bake, ISLETS, false),     CASE(bake, SOLIDS, false),      CASE(bake_on_threads, SOLIDS, false),
+    CASE(ask, FLOODED, false),     CASE(ask, LIVING, false),       CASE(ask, ENDLESS, false),
+    CASE(edit, FLOODED, false),    CASE(edit, LIVING, false),      CASE(edit, ENDLESS, false),
+    CASE(compact, ENDLESS, false), CASE(join_late, FLOODED, true), CASE(save, BARE_ENDLESS, true),
+    CASE(reopen, FLOODED, false),  CASE(stream, FLOODED, false),   CASE(stream, BARE_ENDLESS, true),
 };
 
 static Arena arena;

@@ -18,7 +18,8 @@ typedef struct {
 } Level;
 
 typedef struct {
-    double load_radius, least_error;
+    double load_radius; // must take in all of a bounded cave, whose view is then closed
+    double least_error;
     int frames_per_round;
     bool has_jit;
 } Effort;

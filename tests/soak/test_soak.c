@@ -39,7 +39,7 @@ static void a_moment_of_play(void **state) {
     (void)state;
     for (const Level *level = levels; level < levels + COUNT_OF(levels); level++) {
         Game game;
-        game_open(&game, *level, (Effort){.load_radius = 20, .least_error = 200, .frames_per_round = 30});
+        game_open(&game, *level, (Effort){.load_radius = 60, .least_error = 200, .frames_per_round = 30});
         for (int round = 0; round < 2; round++) game_play_round(&game);
         audit_and_report(&game, 1);
         game_close(&game);
