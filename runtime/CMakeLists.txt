@@ -12,10 +12,11 @@ set(objects $<TARGET_OBJECTS:vfr_baseline>)
 file(GLOB small_sources CONFIGURE_DEPENDS api/*.c atlas/*.c bake/*.c edit/*.c format/*.c layout/*.c marks/*.c
      motion/*.c route/*.c)
 list(FILTER small_sources EXCLUDE REGEX "/(form_values|grid|making|pieces|place|shifts|volume)[.]c$")
-list(APPEND small_sources base/error.c base/pool.c ir/program.c mesh/cases.c query/contact.c query/formation.c
-     query/names.c query/route.c query/visit.c stream/changes.c stream/jobs.c stream/pages.c stream/planner.c
-     stream/sheets.c stream/stream.c stream/voids.c stream/withdrawal.c water/outline.c water/pillar.c water/refill.c
-     water/sheet.c water/spill.c water/waters.c world/world.c)
+list(APPEND small_sources base/error.c base/pool.c ir/program.c mesh/cases.c mesh/strays.c query/contact.c
+     query/formation.c query/names.c query/route.c query/visit.c stream/changes.c stream/collision.c stream/eyes.c
+     stream/jobs.c stream/pages.c stream/planner.c stream/publish.c stream/revise.c stream/sheets.c stream/stream.c
+     stream/voids.c stream/withdrawal.c water/islets.c water/outline.c water/pillar.c water/refill.c water/sheet.c
+     water/spill.c water/waters.c world/world.c)
 # Those whose loops gain by vectors and unrolling are built fast.
 set(fast_sources ${hot_sources} detail/batch.c ir/scalar.c query/patch.c query/triangle.c query/walk.c
     world/index.c)

@@ -69,6 +69,13 @@ VFR_DECLARE_VARIANTS(VfrTilePass, vfr_join_triangles);
 VfrTilePass vfr_add_thin_shapes;
 VFR_DECLARE_VARIANTS(VfrTilePass, vfr_finish_tile);
 
+static inline bool vfr_is_placed(float air_start) {
+    return (air_start > 0) & (air_start < 1);
+}
+
+// Puts each vertex that no member has placed in the middle of its edge.
+void vfr_place_strays(const VfrMesher *mesher, VfrTileBuffer *buffer);
+
 void vfr_set_lattice(VfrMesher *mesher, const VfrTileLattice *lattice);
 
 // A lattice's samples from just before a box to just past it.

@@ -239,7 +239,9 @@ bool VFR_VARIANT(vfr_place_vertices)(VfrMesher *mesher, VfrTileBuffer *buffer) {
     const VfrAllocator *allocator = &mesher->sampler->world->allocator;
     size_t count = find_crossed_edges(mesher);
     if (!count) return true;
-    for (int i = 0; mesher->earlier && i < 3 * PLANE; i++) mesher->fresh[i] &= mesher->crossed[i];
+    uint32_t unplaced = mesher->earlier ? 0 : (uint32_t)count;
+    for (int i = 0; mesher->earlier && i < 3 * PLANE; i++)
+        unplaced += vfr_count_bits(mesher->fresh[i] &= mesher->crossed[i]);
     if (!VFR_RESERVE(allocator, buffer->vertices, count) ||
         !VFR_RESERVE(allocator, buffer->surfaces, count) ||
         !VFR_RESERVE(allocator, mesher->air_starts, count))
@@ -255,6 +257,8 @@ bool VFR_VARIANT(vfr_place_vertices)(VfrMesher *mesher, VfrTileBuffer *buffer) {
         if (!move_starts(mesher, &mesher->members.items[m], buffer->vertices.items, buffer->surfaces.items))
             return false;
     }
+    for (size_t i = 0; i < count; i++) unplaced -= vfr_is_placed(mesher->air_starts.items[i]);
+    if (unplaced) vfr_place_strays(mesher, buffer);
     if (mesher->sampler->marks.count) lay_bare(mesher, buffer->surfaces.items);
     buffer->mesh.lattice_vertex_count = buffer->mesh.vertex_count = count;
     return true;

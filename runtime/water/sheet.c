@@ -20,7 +20,7 @@ static bool find_on_map(const VfrFlood *flood, const VfrTileMesh *mesh, uint32_t
     for (int k = 0; k < 2; k++) {
         double cells = (double)mesh->key.position[k] * VFR_TILE_CELLS + mesh->vertices[vertex].position[k];
         at[k] = floor((cells * (mesh->cell / flood->spacing) - flood->origin[k]) * STEPS + 0.5);
-        if (fabs(at[k]) > VFR_MOST_MAP_COORDINATE) return false;
+        if (!(fabs(at[k]) <= VFR_MOST_MAP_COORDINATE)) return false;
     }
     *point = (VfrMapPoint){(int32_t)at[0], (int32_t)at[1]};
     return true;

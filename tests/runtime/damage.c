@@ -39,17 +39,23 @@ static bool check_tile(void *context, const VfrTileMesh *mesh, VfrError *error) 
     (void)error;
     for (size_t i = 0; i < 3 * mesh->triangle_count; i++)
         *(bool *)context &= mesh->indices[i] < mesh->vertex_count;
+    for (size_t i = 0; i < mesh->vertex_count; i++)
+        for (int k = 0; k < 3; k++) {
+            float at = mesh->vertices[i].position[k];
+            *(bool *)context &=
+                i < mesh->lattice_vertex_count ? at >= 0 && at <= VFR_TILE_CELLS : isfinite(at);
+        }
     return true;
 }
 
 Outcome try_module(Bytes bytes) {
     static const VfrBox region = {{1, 1, 1}, {9, 9, 9}};
     Scene scene;
-    bool indices_are_valid = true;
+    bool is_sound = true;
     bool done = scene_open(&scene, bytes, (SceneOptions){.overrides.cell = 1, .selection.region = &region}) &&
-                scene_bake(&scene, check_tile, &indices_are_valid);
+                scene_bake(&scene, check_tile, &is_sound);
     Outcome outcome = done ? MESHED : scene.pool ? REFUSED_LATER : REFUSED_BY_READER;
-    assert_true(indices_are_valid);
+    assert_true(is_sound);
     if (outcome == REFUSED_BY_READER) assert_int_equal(scene.error.status, VFR_ERROR_FORMAT);
     assert_true(done || scene.error.status != VFR_OK);
     scene_close(&scene);
