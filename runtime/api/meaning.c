@@ -2,7 +2,7 @@
 #include "runtime/query/meaning.h"
 
 #include "runtime/api/handles.h"
-#include "runtime/query/vector.h"
+#include "runtime/base/vector.h"
 
 #define MOST_SPACING 0.2500001 // with room for rounding
 

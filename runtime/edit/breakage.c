@@ -1,6 +1,6 @@
+#include "runtime/base/vector.h"
 #include "runtime/edit/effect.h"
 #include "runtime/query/meaning.h"
-#include "runtime/query/vector.h"
 #include "runtime/world/query.h"
 
 #include <string.h>

@@ -1,8 +1,8 @@
 #include "runtime/edit/effect.h"
 
 #include "runtime/base/hash.h"
+#include "runtime/base/vector.h"
 #include "runtime/edit/moving.h"
-#include "runtime/query/vector.h"
 
 bool vfr_leave_mark(VfrWork *work, VfrEffect *effect, VfrMark *mark, uint64_t changes) {
     if (!mark) return false;

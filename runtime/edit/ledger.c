@@ -1,6 +1,6 @@
 #include "runtime/edit/ledger.h"
 
-#include "runtime/query/vector.h"
+#include "runtime/base/vector.h"
 
 #include <string.h>
 

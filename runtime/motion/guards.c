@@ -1,6 +1,6 @@
 // Finds what a region must leave alone: routes, doorways, pools, and whatever the recipe holds still.
+#include "runtime/base/vector.h"
 #include "runtime/motion/motion.h"
-#include "runtime/query/vector.h"
 #include "runtime/water/waters.h"
 
 #include <string.h>

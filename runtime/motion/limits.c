@@ -1,6 +1,6 @@
 #include "runtime/motion/limits.h"
 
-#include "runtime/query/vector.h"
+#include "runtime/base/vector.h"
 
 enum { RUN = 64 };
 

@@ -3,7 +3,7 @@
 // between.
 #include "runtime/query/formation.h"
 
-#include "runtime/query/vector.h"
+#include "runtime/base/vector.h"
 
 #define WORTH_HALVING 0.8 // of the volume
 

@@ -2,8 +2,8 @@
 #ifndef VFR_QUERY_PATCH_H
 #define VFR_QUERY_PATCH_H
 
+#include "runtime/base/vector.h"
 #include "runtime/mesh/tile.h"
-#include "runtime/query/vector.h"
 
 typedef struct {
     float position[3]; // as in a VfrVertex

@@ -1,8 +1,8 @@
 // Verifies a route a district at a time, so that memory does not grow with its length. Each piece runs on
 // into its neighbours as far as the district is complete, so every stride lies whole in some piece.
+#include "runtime/base/vector.h"
 #include "runtime/motion/cuts.h"
 #include "runtime/query/meaning.h"
-#include "runtime/query/vector.h"
 #include "runtime/route/verify.h"
 
 #define POINT_SPACING 0.25

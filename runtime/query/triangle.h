@@ -3,8 +3,8 @@
 #ifndef VFR_QUERY_TRIANGLE_H
 #define VFR_QUERY_TRIANGLE_H
 
+#include "runtime/base/vector.h"
 #include "runtime/layout/meaning.h"
-#include "runtime/query/vector.h"
 
 // Into the air, and twice as long as the triangle's area.
 static inline Vector vfr_triangle_normal(const Vector corners[3]) {

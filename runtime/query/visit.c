@@ -1,9 +1,9 @@
 // A thing appears in every district near it. One point of it within the box is chosen, by a rule that needs
 // no other district, and the thing is shown by the district that owns that point.
 #include "runtime/base/hash.h"
+#include "runtime/base/vector.h"
 #include "runtime/query/formation.h"
 #include "runtime/query/meaning.h"
-#include "runtime/query/vector.h"
 #include "runtime/world/query.h"
 
 #include <stdlib.h>

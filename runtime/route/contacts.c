@@ -1,34 +1,15 @@
 // Plumb lines and an upright capsule's axis against triangles. Each triangle is first moved so that the
 // line or the axis passes through the origin, which keeps the precision far out.
+#include "runtime/base/vector.h"
 #include "runtime/route/surroundings.h"
 
-typedef struct {
-    double x, y, z;
-} Offset;
-
-static Offset offset_of(const double point[3], const double origin[3]) {
-    return (Offset){point[0] - origin[0], point[1] - origin[1], point[2] - origin[2]};
-}
-
-static Offset moved(Offset from, Offset direction, double times) {
-    return (Offset){from.x + direction.x * times, from.y + direction.y * times, from.z + direction.z * times};
-}
-
-static double dot(Offset a, Offset b) {
-    return a.x * b.x + a.y * b.y + a.z * b.z;
-}
-
-static Offset cross(Offset a, Offset b) {
-    return (Offset){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
-}
-
-static double clamp(double value, double low, double high) {
-    return value > low ? VFR_MIN(value, high) : low;
+static Vector offset_of(const double point[3], const double origin[3]) {
+    return minus(vector_of(point), vector_of(origin));
 }
 
 static double plan_distance_squared(const VfrBox *box, const double point[3]) {
-    double x = clamp(point[0], box->low[0], box->high[0]) - point[0];
-    double y = clamp(point[1], box->low[1], box->high[1]) - point[1];
+    double x = clamped(point[0], box->low[0], box->high[0]) - point[0];
+    double y = clamped(point[1], box->low[1], box->high[1]) - point[1];
     return x * x + y * y;
 }
 
@@ -66,12 +47,12 @@ static inline const VfrTriangle *next_triangle(Search *search) {
 // triangles compute their shared edge's weight with opposite signs exactly, so no line slips between them.
 static double plumb(const VfrTriangle *triangle, const double point[3], double facing) {
     if (!covers(&triangle->box, point)) return NAN;
-    Offset a = offset_of(triangle->corners[0], point), b = offset_of(triangle->corners[1], point),
+    Vector a = offset_of(triangle->corners[0], point), b = offset_of(triangle->corners[1], point),
            c = offset_of(triangle->corners[2], point);
-    Offset weights = {facing * cross(b, c).z, facing * cross(c, a).z, facing * cross(a, b).z};
-    double area = weights.x + weights.y + weights.z;
-    if (weights.x < 0 || weights.y < 0 || weights.z < 0 || area == 0) return NAN;
-    return dot(weights, (Offset){a.z, b.z, c.z}) / area;
+    Vector weights = {{facing * cross(b, c).at[2], facing * cross(c, a).at[2], facing * cross(a, b).at[2]}};
+    double area = weights.at[0] + weights.at[1] + weights.at[2];
+    if (weights.at[0] < 0 || weights.at[1] < 0 || weights.at[2] < 0 || area == 0) return NAN;
+    return dot(weights, (Vector){{a.at[2], b.at[2], c.at[2]}}) / area;
 }
 
 double vfr_find_floor(const VfrSurroundings *surroundings, const double point[3], double below,
@@ -96,40 +77,39 @@ double vfr_find_roof(const VfrSurroundings *surroundings, const double point[3])
 }
 
 // From an axis that rises `length` from the origin, to a point.
-static Offset gap_to(Offset point, double length) {
-    return (Offset){point.x, point.y, point.z - clamp(point.z, 0, length)};
+static Vector gap_to(Vector point, double length) {
+    return (Vector){{point.at[0], point.at[1], point.at[2] - clamped(point.at[2], 0, length)}};
 }
 
-static void keep_shorter(Offset *gap, Offset other) {
+static void keep_shorter(Vector *gap, Vector other) {
     if (dot(other, other) < dot(*gap, *gap)) *gap = other;
 }
 
 // The edge's nearest point is nearest to the axis's line, or to one of its ends.
-static void approach_edge(Offset *gap, Offset from, Offset to, double length) {
-    Offset edge = moved(to, from, -1), level = {edge.x, edge.y, 0};
+static void approach_edge(Vector *gap, Vector from, Vector to, double length) {
+    Vector edge = minus(to, from), level = {{edge.at[0], edge.at[1], 0}};
     double shares[] = {-dot(from, level) / dot(level, level), -dot(from, edge) / dot(edge, edge),
-                       (length * edge.z - dot(from, edge)) / dot(edge, edge)};
-    for (int i = 0; i < 3; i++) keep_shorter(gap, gap_to(moved(from, edge, clamp(shares[i], 0, 1)), length));
+                       (length * edge.at[2] - dot(from, edge)) / dot(edge, edge)};
+    for (int i = 0; i < 3; i++)
+        keep_shorter(gap, gap_to(moved(from, edge, clamped(shares[i], 0, 1)), length));
 }
 
-static Offset normal_into_rock(const VfrTriangle *triangle) {
+static Vector normal_into_rock(const VfrTriangle *triangle) {
     const double *first = triangle->corners[0];
     return cross(offset_of(triangle->corners[2], first), offset_of(triangle->corners[1], first));
 }
 
 typedef struct {
-    Offset corners[5]; // the first is repeated at the end
+    Vector corners[5]; // the first is repeated at the end
     int count;
 } Polygon;
 
-static void approach_face(Offset *gap, const Polygon *polygon, Offset normal, double height) {
-    Offset end = {0, 0, height};
+static void approach_face(Vector *gap, const Polygon *polygon, Vector normal, double height) {
+    Vector end = {{0, 0, height}};
     for (int i = 0; i < polygon->count; i++)
-        if (dot(cross(moved(polygon->corners[i], end, -1), moved(polygon->corners[i + 1], end, -1)), normal) >
-            0)
+        if (dot(cross(minus(polygon->corners[i], end), minus(polygon->corners[i + 1], end)), normal) > 0)
             return;
-    keep_shorter(gap, moved((Offset){0}, normal,
-                            dot(moved(polygon->corners[0], end, -1), normal) / dot(normal, normal)));
+    keep_shorter(gap, scaled(normal, dot(minus(polygon->corners[0], end), normal) / dot(normal, normal)));
 }
 
 // One large triangle can be both the floor under the walker and a bank beside it.
@@ -137,25 +117,25 @@ static Polygon part_above_knee(const VfrTriangle *triangle, const VfrAxis *axis)
     Polygon polygon = {.count = 0};
     double knee = axis->knee - axis->foot[2];
     for (int i = 0; i < 3; i++) {
-        Offset from = offset_of(triangle->corners[i], axis->foot),
+        Vector from = offset_of(triangle->corners[i], axis->foot),
                to = offset_of(triangle->corners[(i + 1) % 3], axis->foot);
-        if (from.z >= knee) polygon.corners[polygon.count++] = from;
-        if ((from.z >= knee) != (to.z >= knee))
+        if (from.at[2] >= knee) polygon.corners[polygon.count++] = from;
+        if ((from.at[2] >= knee) != (to.at[2] >= knee))
             polygon.corners[polygon.count++] =
-                moved(from, moved(to, from, -1), (knee - from.z) / (to.z - from.z));
+                moved(from, minus(to, from), (knee - from.at[2]) / (to.at[2] - from.at[2]));
     }
     polygon.corners[polygon.count] = polygon.corners[0];
     return polygon;
 }
 
-static Offset find_gap(const VfrTriangle *triangle, const VfrAxis *axis) {
+static Vector find_gap(const VfrTriangle *triangle, const VfrAxis *axis) {
     double length = axis->top - axis->foot[2];
     for (int facing = -1; facing <= 1; facing += 2) {
         double height = plumb(triangle, axis->foot, facing);
-        if (height >= 0 && height <= length) return (Offset){0};
+        if (height >= 0 && height <= length) return (Vector){{0}};
     }
     Polygon polygon = part_above_knee(triangle, axis);
-    Offset gap = {INFINITY, 0, 0};
+    Vector gap = {{INFINITY, 0, 0}};
     if (polygon.count < 3) return gap;
     for (int i = 0; i < polygon.count; i++)
         approach_edge(&gap, polygon.corners[i], polygon.corners[i + 1], length);
@@ -165,14 +145,14 @@ static Offset find_gap(const VfrTriangle *triangle, const VfrAxis *axis) {
 }
 
 static bool plane_is_beyond(const VfrTriangle *triangle, const VfrAxis *axis, double reach) {
-    Offset normal = normal_into_rock(triangle);
+    Vector normal = normal_into_rock(triangle);
     double foot = dot(offset_of(triangle->corners[0], axis->foot), normal);
-    double top = foot - normal.z * (axis->top - axis->foot[2]);
+    double top = foot - normal.at[2] * (axis->top - axis->foot[2]);
     return foot * top > 0 && VFR_MIN(foot * foot, top * top) >= reach * reach * dot(normal, normal);
 }
 
-static bool is_steeply_up(Offset direction) {
-    return direction.z > sqrt(direction.x * direction.x + direction.y * direction.y);
+static bool is_steeply_up(Vector direction) {
+    return direction.at[2] > sqrt(direction.at[0] * direction.at[0] + direction.at[1] * direction.at[1]);
 }
 
 void vfr_narrow_gaps(const VfrSurroundings *surroundings, const VfrAxis *axis, VfrGaps *gaps) {
@@ -184,7 +164,7 @@ void vfr_narrow_gaps(const VfrSurroundings *surroundings, const VfrAxis *axis, V
         double reach = box->high[2] > axis->top ? VFR_MAX(gaps->overhead, gaps->beside) : gaps->beside;
         if (plan_distance_squared(box, axis->foot) + rise * rise >= reach * reach) continue;
         if (plane_is_beyond(triangle, axis, reach)) continue;
-        Offset gap = find_gap(triangle, axis);
+        Vector gap = find_gap(triangle, axis);
         double *least =
             is_steeply_up(gap) && is_steeply_up(normal_into_rock(triangle)) ? &gaps->overhead : &gaps->beside;
         *least = VFR_MIN(*least, sqrt(dot(gap, gap)));

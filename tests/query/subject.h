@@ -2,7 +2,7 @@
 #ifndef VFR_TESTS_QUERY_SUBJECT_H
 #define VFR_TESTS_QUERY_SUBJECT_H
 
-#include "runtime/query/vector.h"
+#include "runtime/base/vector.h"
 #include "tests/runtime/random.h"
 #include "tests/runtime/scene.h"
 

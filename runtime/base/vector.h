@@ -1,6 +1,6 @@
 // Three doubles, passed by value, and their geometry.
-#ifndef VFR_QUERY_VECTOR_H
-#define VFR_QUERY_VECTOR_H
+#ifndef VFR_BASE_VECTOR_H
+#define VFR_BASE_VECTOR_H
 
 #include "runtime/base/box.h"
 
