@@ -338,11 +338,15 @@ static void keep_program(Arena *arena, VfrProgram *program) {
     program->outputs = arena_copy(arena, program->outputs, program->output_count * sizeof *program->outputs);
 }
 
-// Each becomes hundreds of operations, so more would never fit, but would take long to find so.
+// Each that varies with the point becomes hundreds of operations, so more would never fit, but would take
+// long to find so. The others are folded, or worked out once for an instance.
 static bool has_too_much_noise(Graph *g, const Ref (*fields)[3], size_t count) {
     RefList order = graph_order(g, (const Ref *)fields, 3 * count, RATE_CONSTANT);
     size_t noises = 0;
-    for (size_t i = 0; i < order.count; i++) noises += graph_node(g, order.items[i]).op == OP_NOISE;
+    for (size_t i = 0; i < order.count; i++) {
+        GraphNode node = graph_node(g, order.items[i]);
+        noises += node.op == OP_NOISE && node.rate == RATE_LANE;
+    }
     return noises > MAX_NOISES;
 }
 

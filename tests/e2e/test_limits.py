@@ -94,6 +94,13 @@ LIMITS = {
         "too many parts",
     ),
     "noises in a shape": (lambda n: kinds(1, noises(n)), 101, 900, "too many parts"),
+    "noises that do not vary with the point": (
+        lambda n: "param key: number = 1\n"
+        + kinds(1, f"length(p) - 1 m + sum([noise((k, 0.5, 0.5), key) for k in 1 .. {n}]) * 1 mm"),
+        300,
+        5000,
+        "too many parts",
+    ),
     "!all shapes": (lambda n: kinds(n, noises(40)), 20, 1000, "operations in all"),
     "!shapes": (
         lambda n: spheres(n, "east * n * 3 m") + f"\n{BALL}" * (n > 999_999),
