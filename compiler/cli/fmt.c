@@ -45,9 +45,17 @@ static bool format_file(Job *job, const char *path) {
     return is_same || save(path, formatted, &error) || job_fail(job, &error);
 }
 
+// Each file is a job of its own, so that it uses up neither the memory nor the diagnostics of the next.
 bool run_fmt(Job *job) {
     bool done = true;
-    for (size_t i = 0; i < job->options.files.count; i++)
-        done &= format_file(job, job->options.files.items[i]);
+    for (size_t i = 0; i < job->options.files.count; i++) {
+        Job own = {job->options, .result = cJSON_CreateObject()};
+        session_start(&own.session);
+        if (!format_file(&own, job->options.files.items[i])) {
+            if (!done) fputc('\n', stderr);
+            report_outcome(&own, done = false);
+        }
+        job_release(&own);
+    }
     return done;
 }

@@ -135,6 +135,13 @@ def test_a_linked_file_that_cannot_grow_is_left_as_it_was(vfrc):
     assert path.read_bytes() == before
 
 
+def test_one_file_full_of_errors_does_not_stop_the_next(vfrc):
+    vfrc.write("a.cave", "cave 1\n" + "let = 1\n" * 200)
+    path = vfrc.write("b.cave", TIDY.replace("2 m", "2m"))
+    vfrc.run("fmt", "a.cave", "b.cave", status=1)
+    assert path.read_text(encoding="utf-8") == TIDY
+
+
 def test_a_formatted_file_is_not_touched(vfrc):
     path = vfrc.write("a.cave", TIDY)
     before = path.stat()
