@@ -106,7 +106,6 @@ bool job_start_checking(Job *job) {
 static void release_world(Job *job) {
     job_release_time(job);
     if (job->world) vfr_plan_free(&job->plan, job->world);
-
     vfr_world_destroy(job->world);
     job->plan = (VfrPlan){0};
     job->world = NULL;

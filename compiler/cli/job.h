@@ -43,7 +43,6 @@ struct Job {
     VfrPool *pool;
     VfrWorld *world;
     VfrCave *cave;
-
     VfrPlan plan;
     View view;
     Poser poser;

@@ -2,20 +2,7 @@
 // runtime/motion/table.h. The sums around the kernels are those of runtime/motion/shifts.c.
 #include "compiler/module/glsl.h"
 
-typedef struct {
-    Arena *arena;
-    LIST(char) text;
-} Writer;
-
-static void put(Writer *writer, const char *format, ...) PRINTF_LIKE(2);
-
-static void put(Writer *writer, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    for (const char *next = arena_format_list(writer->arena, format, arguments); *next; next++)
-        APPEND(writer->arena, writer->text, *next);
-    va_end(arguments);
-}
+#include "lang/base/text.h"
 
 // A digit stands for an operand. A wide number is a float here, as all positions are near the anchor.
 static const char *const expressions[VFR_OP_COUNT] = {
@@ -27,51 +14,52 @@ static const char *const expressions[VFR_OP_COUNT] = {
     [VFR_OP_OR] = "0 || 1",     [VFR_OP_XOR] = "0 != 1",       [VFR_OP_CONVERT] = "0",
 };
 
-static bool declare(Writer *writer, const VfrProgram *program, uint32_t index) {
+static bool declare(Text *text, const VfrProgram *program, uint32_t index) {
     VfrType type = program->code[index].type;
-    put(writer, "    %s v%u = ", type == VFR_BOOL ? "bool" : "float", index);
+    text_format(text, "    %s v%u = ", type == VFR_BOOL ? "bool" : "float", index);
     return type != VFR_INT && type != VFR_WORD;
 }
 
-static bool write_values(Writer *writer, const VfrRoutine *routine) {
+static bool write_values(Text *text, const VfrRoutine *routine) {
     for (uint32_t i = 0; i < routine->invariant_count; i++) {
         uint32_t index = routine->invariants[i];
-        if (i % 4 == 0) put(writer, "    vec4 r%u = vfr_row(row + %u);\n", i / 4, i / 4);
-        if (!declare(writer, routine->program, index)) return false;
-        put(writer, "r%u.%c%s;\n", i / 4, "xyzw"[i % 4],
-            routine -> program -> code[index].type == VFR_BOOL ? " != 0.0" : "");
+        if (i % 4 == 0) text_format(text, "    vec4 r%u = vfr_row(row + %u);\n", i / 4, i / 4);
+        if (!declare(text, routine->program, index)) return false;
+        text_format(text, "r%u.%c%s;\n", i / 4, "xyzw"[i % 4],
+                    routine -> program -> code[index].type == VFR_BOOL ? " != 0.0" : "");
     }
     return true;
 }
 
-static bool write_instruction(Writer *writer, const VfrProgram *program, uint32_t index) {
+static bool write_instruction(Text *text, const VfrProgram *program, uint32_t index) {
     const VfrInstruction *instruction = &program->code[index];
     const char *next = expressions[instruction->op];
-    if (!declare(writer, program, index)) return false;
+    if (!declare(text, program, index)) return false;
     if (instruction->op == VFR_OP_INPUT)
-        return put(writer, "at.%c;\n", "xyz"[instruction->operands[0]]), true;
+        return text_format(text, "at.%c;\n", "xyz"[instruction->operands[0]]), true;
     for (; next && *next; next++)
         if (*next >= '0' && *next <= '2')
-            put(writer, "v%u", instruction->operands[*next - '0']);
+            text_format(text, "v%u", instruction->operands[*next - '0']);
         else
-            put(writer, "%c", *next);
-    put(writer, ";\n");
+            text_format(text, "%c", *next);
+    text_format(text, ";\n");
     return next != NULL;
 }
 
-static bool write_kernel(Writer *writer, const VfrModule *module, uint32_t kernel) {
+static bool write_kernel(Text *text, const VfrModule *module, uint32_t kernel) {
     static const char *const parts[] = {"shift", "velocity", "slopes[0]", "slopes[1]", "slopes[2]"};
     const VfrRoutine *routine = &module->routines[kernel * VFR_EVALUATOR_COUNT + VFR_MOTION];
     const VfrProgram *program = routine->program;
-    put(writer, "void vfr_add_%u(vec3 at, int row, inout VfrMotion sum) {\n", kernel);
-    bool done = write_values(writer, routine);
+    text_format(text, "void vfr_add_%u(vec3 at, int row, inout VfrMotion sum) {\n", kernel);
+    bool done = write_values(text, routine);
     for (uint32_t i = program->invariant_length; done && i < program->length; i++)
-        done = write_instruction(writer, program, i);
+        done = write_instruction(text, program, i);
     for (size_t i = 0; i < COUNT_OF(parts); i++) {
         const uint32_t *outputs = program->outputs + 3 * i;
-        put(writer, "    sum.%s += vec3(v%u, v%u, v%u);\n", parts[i], outputs[0], outputs[1], outputs[2]);
+        text_format(text, "    sum.%s += vec3(v%u, v%u, v%u);\n", parts[i], outputs[0], outputs[1],
+                    outputs[2]);
     }
-    put(writer, "}\n\n");
+    text_format(text, "}\n\n");
     return done;
 }
 
@@ -151,15 +139,14 @@ static const char closing[] =
     "}\n";
 
 const char *module_as_glsl(Arena *arena, const VfrModule *module) {
-    Writer writer = {.arena = arena};
-    put(&writer, "%s", opening);
+    Text text = {.arena = arena};
+    text_add(&text, opening);
     for (uint32_t i = 0; i < module->kernel_count; i++)
-        if (vfr_moves_rock(module->kernels[i].kind) && !write_kernel(&writer, module, i)) return NULL;
-    put(&writer, "void vfr_add(int kernel, vec3 at, int row, inout VfrMotion sum) {\n");
+        if (vfr_moves_rock(module->kernels[i].kind) && !write_kernel(&text, module, i)) return NULL;
+    text_format(&text, "void vfr_add(int kernel, vec3 at, int row, inout VfrMotion sum) {\n");
     for (uint32_t i = 0; i < module->kernel_count; i++)
         if (vfr_moves_rock(module->kernels[i].kind))
-            put(&writer, "    if (kernel == %u) vfr_add_%u(at, row, sum);\n", i, i);
-    put(&writer, "}\n\n%s", closing);
-    APPEND(arena, writer.text, '\0');
-    return writer.text.items;
+            text_format(&text, "    if (kernel == %u) vfr_add_%u(at, row, sum);\n", i, i);
+    text_format(&text, "}\n\n%s", closing);
+    return text.bytes;
 }
