@@ -99,9 +99,7 @@ static bool must_revert(const VfrLedger *ledger, const VfrChange *change, size_t
     const VfrMerge *merges = ledger->merges.items;
     if (merges[index].time < change->entry->time) return false;
     for (size_t i = 0; i < index; i++)
-        if (change->is_reverted[i] &&
-            vfr_plots_equal(merges[i].merged.items[0]->plot, merges[index].merged.items[0]->plot))
-            return true;
+        if (change->is_reverted[i] && vfr_plots_equal(merges[i].plot, merges[index].plot)) return true;
     VfrBox hull = vfr_hull_of_marks(&merges[index].merged, false);
     return vfr_boxes_touch(&hull, &change->entry->bounds);
 }

@@ -222,18 +222,23 @@ VfrMark *vfr_make_removal(VfrWork *work, const VfrVolume *piece, const VfrVolume
     return mark;
 }
 
-static bool belongs(const VfrMark *mark, VfrPlot plot, uint8_t material) {
-    return mark->feature.material == material && vfr_plots_equal(mark->plot, plot);
+bool vfr_can_merge(const VfrMark *mark, double cell) {
+    return mark->kind != VFR_MARK_GRID || is_on_lattice(mark, cell);
+}
+
+static bool belongs(const VfrMark *mark, VfrPlot plot, uint8_t material, double cell) {
+    return mark->feature.material == material && vfr_plots_equal(mark->plot, plot) &&
+           vfr_can_merge(mark, cell);
 }
 
 VfrMark *vfr_make_layer(VfrWork *work, const VfrEdits *edits, const VfrMarkList *marks, VfrPlot plot,
                         uint8_t material) {
     size_t first = 0;
-    while (!belongs(marks->items[first], plot, material)) first++;
+    while (!belongs(marks->items[first], plot, material, work->cell)) first++;
     VfrBlock block = block_around(marks->items[first], work->cell);
     for (size_t i = first; i < marks->count; i++) {
         VfrBlock own = block_around(marks->items[i], work->cell);
-        for (int k = 0; k < 3 && belongs(marks->items[i], plot, material); k++)
+        for (int k = 0; k < 3 && belongs(marks->items[i], plot, material, work->cell); k++)
             block.first[k] = VFR_MIN(block.first[k], own.first[k]),
             block.last[k] = VFR_MAX(block.last[k], own.last[k]);
     }
@@ -242,7 +247,7 @@ VfrMark *vfr_make_layer(VfrWork *work, const VfrEdits *edits, const VfrMarkList 
     for (size_t i = first; i < marks->count; i++) {
         const VfrMark *mark = marks->items[i];
         bool are_both_rock = !vfr_feature_is_air(&mark->feature) && !vfr_feature_is_air(&layer->feature);
-        if (belongs(mark, plot, material))
+        if (belongs(mark, plot, material, work->cell))
             blend_mark(sampler_for(work, edits), mark, &layer->grid, UNITE);
         else if (mark->feature.material != material)
             blend_mark(sampler_for(work, edits), mark, &layer->grid, are_both_rock ? OVERLAP : SUBTRACT);

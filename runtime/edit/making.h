@@ -33,4 +33,8 @@ void vfr_settle_mark(VfrMark *mark, const VfrEdits *edits, double cell);
 // Of all that a mark is, but for its order.
 uint64_t vfr_hash_mark(const VfrMark *mark);
 
+// A grid that was carried over from another cell stays as it is. Its plot may now be another place, and it
+// may be more cells long than a save holds.
+bool vfr_can_merge(const VfrMark *mark, double cell);
+
 #endif

@@ -30,11 +30,13 @@ static bool keep_layer(VfrWork *work, VfrEffect *effect, VfrMark *layer, VfrMerg
     return !has_inside || VFR_FAIL_MEMORY(work->error);
 }
 
-static bool merge_plot(VfrWork *work, VfrEffect *effect, VfrPlot plot, VfrMerge *merge) {
+static bool merge_plot(VfrWork *work, VfrEffect *effect, VfrMerge *merge) {
+    VfrPlot plot = merge->plot;
     size_t count;
     VfrMark *const *marks = vfr_edits_in_plot(effect->draft, plot, &count);
     bool is_used[VFR_MATERIAL_SLOTS] = {false};
     for (size_t i = 0; i < count; i++) {
+        if (!vfr_can_merge(marks[i], work->cell)) continue;
         if (!vfr_list_mark(&merge->merged, marks[i], work->allocator)) return VFR_FAIL_MEMORY(work->error);
         is_used[vfr_mark_hold(marks[i])->feature.material] = true;
     }
@@ -50,20 +52,20 @@ static bool merge_plot(VfrWork *work, VfrEffect *effect, VfrPlot plot, VfrMerge 
     return done && (exchange(effect->draft, &merge->merged, &merge->layers) || VFR_FAIL_MEMORY(work->error));
 }
 
-static bool is_full(const VfrEdits *edits, VfrPlot plot) {
+static bool is_full(const VfrEdits *edits, VfrPlot plot, double cell) {
     size_t count, unmerged = 0;
     VfrMark *const *marks = vfr_edits_in_plot(edits, plot, &count);
-    for (size_t i = 0; i < count; i++) unmerged += !marks[i]->is_merged;
+    for (size_t i = 0; i < count; i++) unmerged += !marks[i]->is_merged && vfr_can_merge(marks[i], cell);
     return unmerged >= VFR_MARKS_BEFORE_MERGE;
 }
 
 bool vfr_merge_full_plots(VfrWork *work, VfrEffect *effect, uint64_t time, VfrMergeList *merges) {
     for (size_t i = 0; i < effect->marks.count; i++) {
         const VfrMark *mark = effect->marks.items[i];
-        if (vfr_is_note(mark) || !is_full(effect->draft, mark->plot)) continue;
-        if (!VFR_PUSH(work->allocator, *merges, (VfrMerge){.time = time}))
+        if (vfr_is_note(mark) || !is_full(effect->draft, mark->plot, work->cell)) continue;
+        if (!VFR_PUSH(work->allocator, *merges, ((VfrMerge){time, .plot = mark->plot})))
             return VFR_FAIL_MEMORY(work->error);
-        if (!merge_plot(work, effect, mark->plot, &merges->items[merges->count - 1])) return false;
+        if (!merge_plot(work, effect, &merges->items[merges->count - 1])) return false;
     }
     return true;
 }

@@ -10,6 +10,7 @@ enum { VFR_MARKS_BEFORE_MERGE = 32 };
 // A plot's marks, and the layers that replaced them. It is kept while an edit from before it can be undone.
 typedef struct {
     uint64_t time;              // the revision that the cave was at
+    VfrPlot plot;               // by the cell that the cave had then
     VfrMarkList merged, layers; // with holds; there is always a merged one
 } VfrMerge;
 

@@ -357,8 +357,19 @@ static bool read_marks(Loader *loader) {
     return (!loader->reader.has_failed && !vfr_bytes_left(&loader->reader)) || not_understood(loader);
 }
 
-// Gives a list the marks of one revision: the layers of a plot, or with no plot, all that are no layers.
-static bool gather(const Loader *loader, uint64_t time, const VfrPlot *plot, VfrMarkList *list) {
+// A layer keeps the plot that it had by its own cell, which is not the cave's if it was carried over.
+static bool is_layer_of(const VfrMark *mark, const VfrMerge *merge) {
+    for (size_t i = 0; mark->is_merged && i < merge->merged.count; i++) {
+        const VfrMark *old = merge->merged.items[i];
+        if (vfr_plots_equal(mark->plot,
+                            old->is_merged ? old->plot : vfr_plot_for(&old->extent, mark->grid.cell)))
+            return true;
+    }
+    return false;
+}
+
+// Gives a list the marks of one revision: the layers of a merge, or with no merge, all that are no layers.
+static bool gather(const Loader *loader, uint64_t time, const VfrMerge *merge, VfrMarkList *list) {
     VfrMark *const *marks = loader->recent.items;
     size_t first = 0;
     for (size_t end = loader->recent.count; first < end;) {
@@ -370,8 +381,7 @@ static bool gather(const Loader *loader, uint64_t time, const VfrPlot *plot, Vfr
     }
     for (size_t i = first; i < loader->recent.count && marks[i]->order / VFR_ORDERS_IN_REVISION == time;
          i++) {
-        if (plot ? !marks[i]->is_merged || !vfr_plots_equal(marks[i]->plot, *plot) : marks[i]->is_merged)
-            continue;
+        if (merge ? !is_layer_of(marks[i], merge) : marks[i]->is_merged) continue;
         if (!vfr_list_mark(list, marks[i], loader->work->allocator))
             return VFR_FAIL_MEMORY(loader->work->error);
         vfr_mark_hold(marks[i]);
@@ -390,7 +400,8 @@ static bool find_owners(Loader *loader) {
     }
     for (size_t i = 0; i < ledger->merges.count; i++) {
         VfrMerge *merge = &ledger->merges.items[i];
-        if (!gather(loader, merge->time, &merge->merged.items[0]->plot, &merge->layers)) return false;
+        if (!gather(loader, merge->time, merge, &merge->layers)) return false;
+        merge->plot = (merge->layers.count ? merge->layers : merge->merged).items[0]->plot;
     }
     return true;
 }

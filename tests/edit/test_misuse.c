@@ -37,12 +37,25 @@ static void a_wrong_edit_is_explained(void **state) {
     assert_wrong((edit.shape = VFR_SHAPE_BRUSH, edit.brush = vfr_brush_id("plane")), LIMIT, "256 cells");
     assert_wrong((edit.operation = VFR_FILL, edit.material = 256), ARGUMENT, "no material 256");
     assert_wrong(edit.id = UINT64_MAX, ARGUMENT, "2^52");
+    assert_wrong((edit.has_revision = true, edit.revision = (uint64_t)1 << 38), ARGUMENT, "2^38");
     assert_wrong(edit.is_provisional = true, ARGUMENT, "needs an id");
     assert_wrong(edit.body_count = 1, ARGUMENT, "NULL");
     assert_wrong(edit.size = 0, ARGUMENT, "vfr_default_");
     assert_false(vfr_edit(subject.cave, NULL, NULL, NULL) || vfr_edit_state(NULL, NULL, NULL) ||
                  vfr_save_open(subject.cave, NULL, NULL, NULL) ||
                  vfr_snapshot_read(subject.cave, NULL, 0, NULL));
+    subject_close(&subject);
+}
+
+static void provisional_edits_have_a_limit(void **state) {
+    (void)state;
+    Subject subject = subject_open(at_home, "");
+    VfrEdit edit = dig_at(VECTOR(0, 0, 0), VFR_LEAST_EDIT);
+    edit.is_provisional = true;
+    for (edit.id = 1; edit.id <= VFR_MOST_PROVISIONAL_EDITS; edit.id++)
+        edit.at[0] = (double)edit.id, apply(subject.cave, edit);
+    assert_error(subject.cave, edit, VFR_ERROR_LIMIT, "256 provisional edits");
+    assert_true(vfr_edit_drop(subject.cave, 1, NULL) && vfr_edit(subject.cave, &edit, NULL, NULL));
     subject_close(&subject);
 }
 
@@ -110,6 +123,7 @@ static void a_damaged_snapshot_is_refused_or_harmless(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_wrong_edit_is_explained),
+        cmocka_unit_test(provisional_edits_have_a_limit),
         cmocka_unit_test(the_wire_form_survives_a_second_trip_and_no_damage),
         cmocka_unit_test(a_damaged_snapshot_is_refused_or_harmless),
     };

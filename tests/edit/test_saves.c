@@ -246,6 +246,49 @@ static void another_caves_save_is_refused_or_carried_over(void **state) {
     }
 }
 
+static VfrCave *carried_to_cell(const Subject *subject, double cell) {
+    VfrCaveDefinition definition = vfr_default_cave();
+    definition.cell = cell;
+    VfrCave *cave = vfr_cave_create(subject->recipe, &definition, NULL);
+    assert_true(
+        vfr_save_open(cave, &(VfrSaveDefinition){sizeof(VfrSaveDefinition), path, false, true}, NULL, NULL));
+    return cave;
+}
+
+// Enough to be compacted twice. They are written as a snapshot, and so are not replayed.
+static void dig_and_save(const Subject *subject, Vector at) {
+    VfrCave *cave = twin_of(subject, false);
+    for (int i = 0; i < 64; i++) apply(cave, dig_at(moved(at, VECTOR(0, 1, 0), i / 64.0), 0.5));
+    remove(path);
+    assert_true(open_save(cave, path, false, NULL));
+    vfr_cave_destroy(cave);
+}
+
+static void compacted_digs_can_be_undone_with_another_cell(void **state) {
+    (void)state;
+    Subject subject = subject_open(at_home, features);
+    dig_and_save(&subject, VECTOR(42, 2, 2));
+    Subject finer = {.cave = carried_to_cell(&subject, CELL / 2)};
+    assert_true(is_air(&finer, VECTOR(42, 2, 2)));
+    for (int i = 0; i < 64; i++)
+        assert_int_equal(apply(finer.cave, operation_on(VFR_UNDO, 0)).outcome, VFR_APPLIED);
+    assert_false(is_air(&finer, VECTOR(42, 2, 2)) || is_air(&finer, VECTOR(42, 3, 2)));
+    vfr_cave_destroy(finer.cave), subject_close(&subject);
+}
+
+// With half the cell, a cube half as far out has the old cube's numbers.
+static void digs_far_apart_are_not_compacted_together_with_another_cell(void **state) {
+    (void)state;
+    Subject subject = subject_open(at_home, features);
+    dig_and_save(&subject, VECTOR(164, 2, 2));
+    VfrCave *finer = carried_to_cell(&subject, CELL / 2);
+    for (int i = 0; i < 32; i++) apply(finer, dig_at(VECTOR(82, 2, 2), 0.3));
+    Bytes snapshot = snapshot_of(finer, &arena);
+    assert_true(vfr_snapshot_read(finer, snapshot.items, snapshot.count, NULL));
+    assert_true(is_air(&(Subject){.cave = finer}, VECTOR(164, 2, 2)));
+    vfr_cave_destroy(finer), subject_close(&subject);
+}
+
 int main(void) {
     if (!mkdtemp(folder)) return 1;
     path = arena_format(&arena, "%s/cave.save", folder),
@@ -256,6 +299,8 @@ int main(void) {
         cmocka_unit_test(a_second_writer_is_refused_and_a_reader_is_not),
         cmocka_unit_test(damage_is_refused_unless_it_is_in_the_last_edit),
         cmocka_unit_test(another_caves_save_is_refused_or_carried_over),
+        cmocka_unit_test(compacted_digs_can_be_undone_with_another_cell),
+        cmocka_unit_test(digs_far_apart_are_not_compacted_together_with_another_cell),
     };
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
     remove(path), remove(copy_path), rmdir(folder);
