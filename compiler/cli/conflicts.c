@@ -7,9 +7,10 @@ static const char *output_conflict(const Options *options) {
     if (options->target && !has_ending(options->output, ".o")) return "--target goes with -o FILE.o";
     bool chooses = selection->region || selection->shard_count || selection->part != VFR_PART_ALL ||
                    options->overrides.has_seed || options->overrides.cell != 0;
-    return chooses && is_module_path(options->output) ? "a .vfr holds the whole recipe; give --seed, --cell, "
-                                                        "--part, --region or --shard when you mesh it"
-                                                      : NULL;
+    return chooses && is_compiled_path(options->output)
+               ? "this file serves the whole recipe; give --seed, --cell, --part, --region or --shard when "
+                 "you mesh it"
+               : NULL;
 }
 
 static const char *bake_conflict(const Options *options) {

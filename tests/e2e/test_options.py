@@ -49,6 +49,8 @@ def test_each_command_has_help(vfrc):
         ("emit a.cave -o a.vfr --shard 1/2", "whole recipe"),
         ("emit a.cave -o a.vfr --seed 5", "whole recipe"),
         ("emit a.cave -o a.vfr --cell 1m", "whole recipe"),
+        ("emit a.cave -o a.o --seed 5", "whole recipe"),
+        ("emit a.cave -o a.glsl --region 0,0,0,1,1,1", "whole recipe"),
         ("bench a.cave --seed -1", "whole number"),
         ("bench a.cave --seed 1.5", "whole number"),
         ("bench a.cave --seed 18446744073709551616", "whole number"),
