@@ -6,7 +6,7 @@
 
 enum {
     MAX_SOURCE_BYTES = 64 << 20, // of all files together
-    MAX_EDITED_BYTES = 16 << 20, // the same, in an editor
+    MAX_EDITED_BYTES = 16 << 20, // of each, in an editor
     MAX_MODULE_BYTES = 256 << 20,
 };
 
