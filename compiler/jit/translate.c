@@ -18,6 +18,7 @@ typedef struct {
     LLVMValueRef scalar, address; // of an invariant
     LLVMValueRef vector;
     bool read_by_loop;
+    uint32_t reader; // that waits for it, in a walk from the outputs
 } Value;
 
 typedef struct {
@@ -136,21 +137,45 @@ static void build_invariants(Translation *t) {
     }
 }
 
-// A WebAssembly engine orders arithmetic afresh, after all the loads, and then spills most of it. A store now
-// and then holds it to the program's order, which needs few registers.
-static void build_loop_body(Translation *t) {
+static bool needs_building(const Translation *t, uint32_t index) {
+    return index >= t->program->invariant_length && t->program->code[index].op != VFR_OP_INPUT &&
+           !t->values[index].vector;
+}
+
+// A WebAssembly engine spills most of what is computed side by side, so here each value is computed just
+// before its first use. A store now and then holds the engine to that order.
+static void build_depth_first(Translation *t) {
     enum { STORE_INTERVAL = 12 };
     const VfrProgram *program = t->program;
-    LLVMValueRef slot = strstr(LLVMGetTarget(t->loop.module), "wasm")
-                            ? LLVMBuildAlloca(t->before.builder, jit_type(&t->loop, VFR_FLOAT), "")
-                            : NULL;
-    for (uint32_t i = program->invariant_length, stored = i; i < program->length; i++) {
-        if (program->code[i].op == VFR_OP_INPUT) continue;
-        t->values[i].vector = build_operation(t, &t->loop, i);
-        if (!slot || i < stored + STORE_INTERVAL || program->code[i].type != VFR_FLOAT) continue;
-        LLVMSetVolatile(LLVMBuildStore(t->loop.builder, t->values[i].vector, slot), true);
-        stored = i;
+    LLVMValueRef slot = LLVMBuildAlloca(t->before.builder, jit_type(&t->loop, VFR_FLOAT), "");
+    for (uint32_t i = 0, since_store = 0; i < program->output_count; i++) {
+        for (uint32_t at = program->outputs[i]; needs_building(t, program->outputs[i]);) {
+            const VfrInstruction *instruction = &program->code[at];
+            const uint32_t *operand = instruction->operands,
+                           *end = operand + vfr_op_operand_count[instruction->op];
+            while (operand < end && !needs_building(t, *operand)) operand++;
+            if (operand < end) {
+                t->values[*operand].reader = at;
+                at = *operand;
+                continue;
+            }
+            t->values[at].vector = build_operation(t, &t->loop, at);
+            if (++since_store >= STORE_INTERVAL && instruction->type == VFR_FLOAT) {
+                LLVMSetVolatile(LLVMBuildStore(t->loop.builder, t->values[at].vector, slot), true);
+                since_store = 0;
+            }
+            at = t->values[at].reader;
+        }
     }
+}
+
+static void build_loop_body(Translation *t) {
+    const VfrProgram *program = t->program;
+    if (strstr(LLVMGetTarget(t->loop.module), "wasm"))
+        build_depth_first(t);
+    else
+        for (uint32_t i = program->invariant_length; i < program->length; i++)
+            if (needs_building(t, i)) t->values[i].vector = build_operation(t, &t->loop, i);
     for (uint32_t i = 0; i < program->output_count; i++) {
         VfrType type = program->code[program->outputs[i]].type;
         LLVMValueRef value = value_of(t, &t->loop, program->outputs[i]);
