@@ -29,11 +29,7 @@ static void derive_surface(Graph *graph, const Ref skin[3], Ref outputs[6]) {
     }
 }
 
-bool derive_kernel(Graph *graph, Ref shape, VfrKernel *kernel) {
-    return derive_thin_kernel(graph, shape, NULL, kernel);
-}
-
-bool derive_thin_kernel(Graph *graph, Ref shape, const Ref skin[3], VfrKernel *kernel) {
+bool derive_kernel(Graph *graph, Ref shape, const Ref skin[3], VfrKernel *kernel) {
     Ref roots[VFR_EVALUATOR_COUNT][VFR_MAX_OUTPUTS] = {[VFR_POINT] = {shape}};
     derive_bounds(graph, shape, roots[VFR_BOUNDS]);
     if (skin) { // it meets no lattice, so its spans need settle nothing

@@ -8,11 +8,9 @@
 // The passes recurse over the definition, which must be no deeper than this.
 enum { MAX_SHAPE_HEIGHT = 2000 };
 
-// Fills in the kernel's programs. False if one of them would be too long.
-bool derive_kernel(Graph *graph, Ref shape, VfrKernel *kernel);
-
-// The same for a thin shape, which is meshed from its skin: three floats that depend on X as u and on Y as v.
-bool derive_thin_kernel(Graph *graph, Ref shape, const Ref skin[3], VfrKernel *kernel);
+// Fills in the kernel's programs. False if one of them would be too long. A thin shape is meshed from its
+// skin: three floats that depend on X as u and on Y as v. Any other's is NULL.
+bool derive_kernel(Graph *graph, Ref shape, const Ref skin[3], VfrKernel *kernel);
 
 // The derivatives, as floats, of an expanded node by X, Y and Z.
 void derive_gradient(Graph *graph, Ref value, Ref gradient[3]);

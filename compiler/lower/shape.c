@@ -364,7 +364,7 @@ static bool derive(Lowering *lowering, const Ref (*fields)[3], size_t count, Vfr
     if (is_shape) guess_reach(g, fields[0][0], corners);
     for (size_t k = 0; k < COUNT_OF(corners); k++)
         APPEND(lowering->scratch, g->extras, is_shape ? corners[k] : graph_real(g, VFR_WIDE, 0));
-    return is_shape ? derive_thin_kernel(g, fields[0][0], count == 2 ? fields[1] : NULL, kernel)
+    return is_shape ? derive_kernel(g, fields[0][0], count == 2 ? fields[1] : NULL, kernel)
                     : derive_motion_kernel(g, fields, count, kernel);
 }
 

@@ -42,8 +42,9 @@ static bool check_tile(void *context, const VfrTileMesh *mesh, VfrError *error) 
     for (size_t i = 0; i < mesh->vertex_count; i++)
         for (int k = 0; k < 3; k++) {
             float at = mesh->vertices[i].position[k];
-            *(bool *)context &=
-                i < mesh->lattice_vertex_count ? at >= 0 && at <= VFR_TILE_CELLS : isfinite(at);
+            *(bool *)context &= !mesh->pool && i < mesh->lattice_vertex_count
+                                    ? at >= 0 && at <= VFR_TILE_CELLS
+                                    : isfinite(at);
         }
     return true;
 }
