@@ -1,12 +1,12 @@
 """Awkward worlds
 
 `tests/bench/awkward_worlds.py` makes each at its stated size and at a tenth of that, and each is laid out and
-meshed whole into fresh memory. For a chamber, a cell or a shape, the tenth is of the surface. The viewers share
-one stream of `examples/endless.cave`; they stand about 150 m apart, and each sees 200 m at three times the
-usual error.
+meshed whole into fresh memory. For a chamber, a cell or a shape, the tenth is of the surface. The viewers
+share one stream of `examples/endless.cave`; they stand about 150 m apart, and each sees 200 m at three times
+the usual error.
 
-Two grow too fast. A fine cell evaluates every sample within the rock's margin, which is a volume. The features'
-mesh is over a gigabyte, and most of their time is the system's, in first touching it.
+Two grow too fast. A fine cell evaluates every sample within the rock's margin, which is a volume. The
+features' mesh is over a gigabyte, and most of their time is the system's, in first touching it.
 """
 
 from collections.abc import Iterator

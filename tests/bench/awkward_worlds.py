@@ -38,7 +38,8 @@ def crossing(scale: int, random: Random) -> World:
 
 def features(scale: int, random: Random) -> World:
     lines = [
-        f"carve c{index} {{ shape: sphere({point(x, y, random.uniform(-8, 8))}, {random.uniform(0.5, 1.2):.2f} m) }}\n"
+        f"carve c{index} {{ shape: sphere({point(x, y, random.uniform(-8, 8))}, "
+        f"{random.uniform(0.5, 1.2):.2f} m) }}\n"
         for index, (x, y) in enumerate(grid(10_000 * scale, 2.5))
     ]
     return World("cave 1\n" + "".join(lines))
@@ -73,7 +74,8 @@ def gyroid(scale: int, random: Random) -> World:
         "  let q = (p - at) / 1.7 m\n"
         "  let wave = sin(q.x) * cos(q.y) + sin(q.y) * cos(q.z) + sin(q.z) * cos(q.x)\n"
         "  max((wave + 0.4 * sin(q.x * q.y / 40)) * 1 m, length(p - at) - radius)\n}\n"
-        f"carve {{ shape: sponge({point(random.random(), random.random(), 0)}, {20 * scale ** (1 / 3):.1f} m) }}\n"
+        f"carve {{ shape: sponge({point(random.random(), random.random(), 0)}, "
+        f"{20 * scale ** (1 / 3):.1f} m) }}\n"
     )
 
 
