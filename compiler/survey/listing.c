@@ -8,6 +8,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+// Made printable, a name grows up to fourfold, and must then still fit in a recipe.
+enum { MOST_NAME_BYTES = 1000 };
+
 typedef struct {
     const char *name; // NULL at the end of a passage
     double sides[SIDE_COUNT];
@@ -26,6 +29,7 @@ typedef struct {
     Table station_at, station_named, leg_between;
     LIST(Leg) legs;
     LIST(Section) sections;
+    const char *long_name;
 } Reader;
 
 static bool take(Reader *reader, const char *word) {
@@ -72,6 +76,7 @@ static Station *station_at(Reader *reader, const double at[3]) {
 
 static void add_name(Reader *reader, const Record *record) {
     if (!*record->label) return;
+    if (strlen(record->label) > MOST_NAME_BYTES) reader->long_name = record->label;
     Station *station = station_at(reader, record->numbers);
     TableEntry *entry =
         table_enter(&reader->station_named, reader->arena, record->label, strlen(record->label));
@@ -199,6 +204,9 @@ bool survey_read(Survey *survey, Arena *arena, char *listing, VfrError *error) {
             return VFR_FAIL(error, VFR_ERROR_FORMAT, "`%.*s` is malformed, or lies beyond 67,108 km",
                             (int)VFR_MIN(strcspn(line, "\n"), 200), line);
     }
+    if (reader.long_name)
+        return VFR_FAIL(error, VFR_ERROR_LIMIT, "a station's name may have %d bytes, and `%.40s...` has more",
+                        MOST_NAME_BYTES, reader.long_name);
     if (!reader.legs.count)
         return VFR_FAIL(error, VFR_ERROR_FORMAT, "it has no underground legs, other than any splays");
     orient_by_legs(&reader);

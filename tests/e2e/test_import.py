@@ -147,6 +147,7 @@ def test_a_path_reaches_no_shell_and_nothing_is_left(vfrc):
         ("a.svx", ONE_LEG + "b c ten 000 0\n", "a.svx:3:5: error: Expecting numeric field"),
         ("a.svx", ONE_LEG + "c d 10 000 0\n", "not all connected"),
         ("a.svx", "*flags surface\n" + ONE_LEG, "no underground legs"),
+        pytest.param("a.svx", ONE_LEG + f"b {'c' * 1001} 10 000 0\n", "may have 1000 bytes", id="long name"),
         ("a.3d", "not a survey\n", "Bad 3d image file"),
         ("absent.svx", None, "Couldn.t open file"),
     ],
