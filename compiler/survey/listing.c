@@ -205,8 +205,9 @@ bool survey_read(Survey *survey, Arena *arena, char *listing, VfrError *error) {
                             (int)VFR_MIN(strcspn(line, "\n"), 200), line);
     }
     if (reader.long_name)
-        return VFR_FAIL(error, VFR_ERROR_LIMIT, "a station's name may have %d bytes, and `%.40s...` has more",
-                        MOST_NAME_BYTES, reader.long_name);
+        return VFR_FAIL(error, VFR_ERROR_FORMAT,
+                        "a station's name may have %d bytes, and `%.40s...` has more", MOST_NAME_BYTES,
+                        reader.long_name);
     if (!reader.legs.count)
         return VFR_FAIL(error, VFR_ERROR_FORMAT, "it has no underground legs, other than any splays");
     orient_by_legs(&reader);

@@ -10,6 +10,7 @@ features' mesh is over a gigabyte, and most of their time is the system's, in fi
 """
 
 from collections.abc import Iterator
+from operator import itemgetter
 from random import Random
 
 from awkward_worlds import WORLDS, World
@@ -27,7 +28,7 @@ def mesh(bench: Bench, world: World, runs: int) -> Result:
         save.unlink(missing_ok=True)
         bench.time(VFRC, "edit", recipe, *options, "--save", save, stdin=world.edits)
         options += ["--save", save]
-    return min((bench.mesh(recipe, *options) for _ in range(runs)), key=lambda run: run["mesh_cpu_ms"])
+    return min((bench.mesh(recipe, *options) for _ in range(runs)), key=itemgetter("mesh_cpu_ms"))
 
 
 def measure(bench: Bench) -> Iterator[Figure]:

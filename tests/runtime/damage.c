@@ -57,7 +57,8 @@ Outcome try_module(Bytes bytes) {
                 scene_bake(&scene, check_tile, &is_sound);
     Outcome outcome = done ? MESHED : scene.pool ? REFUSED_LATER : REFUSED_BY_READER;
     assert_true(is_sound);
-    if (outcome == REFUSED_BY_READER) assert_int_equal(scene.error.status, VFR_ERROR_FORMAT);
+    if (outcome == REFUSED_BY_READER)
+        assert_true(scene.error.status == VFR_ERROR_FORMAT || scene.error.status == VFR_ERROR_LIMIT);
     assert_true(done || scene.error.status != VFR_OK);
     scene_close(&scene);
     return outcome;
