@@ -92,7 +92,8 @@ test("a failed run leaves no folder, and an older page whole", () => {
 
 test("bad usage is explained", () => {
   assert.match(refusal([VFRC, "page", "ball.cave"], 2), /needs -o FOLDER/);
-  for (const file of ["index.html", "cave.glb", "cave.vfr"]) assert.match(refusal(page(file), 2), /a folder/);
+  for (const file of ["index.html", "cave.glb", "cave.vfr"])
+    assert.match(refusal(page(file), 2), /--output FOLDER/);
   assert.match(refusal(page("sharp", "--error", "0.001")), /error is 0\.01 pixels or more/);
   assert.match(refusal(page("far", "--view-distance", "1e9")), /load radius is from 0/);
 });
