@@ -85,7 +85,7 @@ static const Case cases[] = {
     CASE(ask, FLOODED, false),     CASE(ask, LIVING, false),       CASE(ask, ENDLESS, false),
     CASE(edit, FLOODED, false),    CASE(edit, LIVING, false),      CASE(edit, ENDLESS, false),
     CASE(compact, ENDLESS, false), CASE(join_late, FLOODED, true), CASE(save, BARE_ENDLESS, true),
-    CASE(reopen, FLOODED, false),  CASE(stream, FLOODED, false),   CASE(stream, BARE_ENDLESS, true),
+    CASE(reopen, FLOODED, true),   CASE(stream, FLOODED, false),   CASE(stream, BARE_ENDLESS, true),
 };
 
 static Arena arena;
