@@ -11,8 +11,8 @@ enum { MOST_ENDLESS_RADIUS_IN_CELLS = 65536, MOST_COLLISION_RADIUS_IN_CELLS = 10
 
 VfrStream *vfr_stream_create(VfrCave *cave, const VfrStreamDefinition *definition, VfrError *error) {
     VfrStreamDefinition settings = vfr_default_stream();
-    if (!vfr_take_definition(&settings, definition, error)) return NULL;
-    if (!cave) return (void)VFR_FAIL(error, VFR_ERROR_ARGUMENT, "the cave is NULL"), NULL;
+    if (!vfr_take_definition(&settings, definition, error) || !vfr_check_given(cave, "the cave", error))
+        return NULL;
     if (settings.workers > VFR_MAX_WORKERS || settings.memory_budget < LEAST_BUDGET)
         return (void)VFR_FAIL(
                    error, VFR_ERROR_ARGUMENT,
@@ -115,7 +115,7 @@ bool vfr_viewer_remove(VfrStream *stream, VfrViewerId id, VfrError *error) {
 }
 
 static bool check_poll(const VfrStream *stream, VfrTransaction *transaction, VfrError *error) {
-    if (!transaction) return VFR_FAIL(error, VFR_ERROR_ARGUMENT, "the transaction is NULL");
+    if (!vfr_check_given(transaction, "the transaction", error)) return false;
     *transaction = (VfrTransaction){0};
     return check_stream(stream, error);
 }

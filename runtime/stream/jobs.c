@@ -93,6 +93,13 @@ static bool measure(VfrJob *job, VfrBench *bench, VfrPages *pages, VfrError *err
     return (job->is_spare && job->own.key.level > 0) || finish(job, bench, pages, error);
 }
 
+// Collision has one level, so it is never sewn and needs no aligning.
+static bool make_lattice(const VfrJob *job, VfrBench *bench, VfrError *error) {
+    if (job->kind == VFR_JOB_COLLISION)
+        return vfr_mesh_lattice(bench->mesher, job->own.key, &bench->buffer, error);
+    return vfr_mesh_view_lattice(bench->mesher, job->own.key, &bench->buffer, error);
+}
+
 static bool mesh(VfrJob *job, const VfrWorld *world, VfrBench *bench, VfrPages *pages, VfrError *error) {
     VfrPatch spare = vfr_source_patch(&job->own, world->layout.cell), plain = spare;
     if (job->own.tile && job->own.tile->seams &&
@@ -103,9 +110,7 @@ static bool mesh(VfrJob *job, const VfrWorld *world, VfrBench *bench, VfrPages *
     vfr_mesher_set_part(bench->mesher, job->part);
     bool done = job->kind == VFR_JOB_MEASURE
                     ? measure(job, bench, pages, error)
-                    : (job->kind == VFR_JOB_MESH ? vfr_mesh_view_lattice : vfr_mesh_lattice)(
-                          bench->mesher, job->own.key, &bench->buffer, error) &&
-                          finish(job, bench, pages, error);
+                    : make_lattice(job, bench, error) && finish(job, bench, pages, error);
     vfr_mesher_set_earlier(bench->mesher, NULL);
     return done;
 }
